@@ -1,0 +1,197 @@
+//! The choice between elimination and iteration.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use super::arcs::Side;
+use super::components::Components;
+use super::elimination::{Factors, Plan};
+use super::iteration::{self, Iteration};
+use super::{Arcs, Effort, Need, Returns, Solution, Unsolved};
+
+/// Below this many states even a dense chain is eliminated at once.
+const FEWEST_TO_ITERATE: usize = 500;
+/// Below this many states an ordering costs too little to be worth avoiding.
+const FEWEST_TO_SKIP_ORDERING: usize = 5_000;
+/// Elimination is the more accurate, so iteration must be this many times cheaper.
+const ITERATION_HANDICAP: f64 = 2.0;
+/// The passes over the chain that a trial may predict for a solve, if no ordering is to be made.
+const QUICK_PASSES: f64 = 100.0;
+/// The rough seconds after which iteration gives up.
+const PATIENCE: f64 = 4.0;
+/// The passes that iteration may make however large the chain.
+const FEWEST_PASSES: f64 = 600.0;
+
+/// What is known about the shape of a chain. It serves any number of [`System`]s.
+pub struct Solver<'a> {
+    arcs: Arcs<'a>,
+    components: Components,
+    /// Holds `None` if elimination would not fit in memory.
+    plan: OnceLock<Option<Plan>>,
+    /// Whether `plan` was made at the start.
+    planned: bool,
+    /// The predicted passes of one solve, if iteration is the first choice.
+    passes: Option<f64>,
+    /// The passes after which a solve gives up iterating.
+    most_passes: usize,
+}
+
+impl<'a> Solver<'a> {
+    /// Studies a chain and chooses a method.
+    ///
+    /// A large chain that needs only solves is iterated if a short trial converges quickly.
+    /// Any other is ordered, and eliminated unless a trial shows iteration to be much cheaper.
+    pub fn new(arcs: Arcs<'a>, need: Need) -> Self {
+        let pass = iteration::seconds_per_pass(arcs);
+        let mut solver = Self {
+            arcs,
+            components: Components::new(arcs),
+            plan: OnceLock::new(),
+            planned: false,
+            passes: None,
+            most_passes: (PATIENCE / pass).max(FEWEST_PASSES) as usize,
+        };
+        let has_cycles = solver.components.count < arcs.states();
+        if need == Need::Solves && has_cycles && arcs.states() >= FEWEST_TO_SKIP_ORDERING {
+            solver.passes = solver.trial(QUICK_PASSES);
+            if solver.passes.is_some() {
+                return solver;
+            }
+        }
+        solver.planned = true;
+        let Some(effort) = solver.plan().map(Plan::effort) else {
+            let most = solver.most_passes as f64;
+            solver.passes = solver.trial(FEWEST_PASSES).or(Some(most));
+            return solver;
+        };
+        let break_even = effort.system / pass;
+        let affordable = break_even / (2.0 * ITERATION_HANDICAP);
+        if arcs.states() >= FEWEST_TO_ITERATE && affordable >= QUICK_PASSES / 2.0 {
+            solver.most_passes = solver.most_passes.min(2 * break_even as usize);
+            solver.passes = solver.trial(affordable.min(solver.most_passes as f64));
+        }
+        solver
+    }
+
+    /// The predicted work of each step.
+    pub fn effort(&self) -> Effort {
+        // A plan that a fallback made later must not change the answer.
+        let planned = self.planned.then(|| self.plan()).flatten();
+        let eliminating = planned.map(Plan::effort);
+        match (self.passes, eliminating) {
+            (None, Some(effort)) => effort,
+            (passes, _) => {
+                let pass = iteration::seconds_per_pass(self.arcs);
+                Effort {
+                    system: iteration::SETUP_PASSES * pass,
+                    solve: passes.unwrap_or_default() * pass,
+                    returns: eliminating.and_then(|effort| Some(effort.system + effort.returns?)),
+                }
+            }
+        }
+    }
+
+    /// The chain in which the listed arcs leave the chain instead of going to their heads.
+    ///
+    /// # Panics
+    ///
+    /// If an index is not that of an arc.
+    pub fn system(&self, diverted: &[u32]) -> System<'_> {
+        let mut heads = Cow::Borrowed(self.arcs.heads);
+        for &arc in diverted {
+            heads.to_mut()[arc as usize] = self.arcs.states() as u32;
+        }
+        let mut system = System {
+            solver: self,
+            heads,
+            iteration: None,
+            factors: OnceLock::new(),
+        };
+        if self.passes.is_some() {
+            system.iteration = Some(Iteration::new(system.arcs(), &self.components.postorder));
+        } else {
+            // Now, so that concurrent solves share the work. They report any failure.
+            let _ = system.factors();
+        }
+        system
+    }
+
+    fn plan(&self) -> Option<&Plan> {
+        let plan = || Plan::new(self.arcs, &self.components);
+        self.plan.get_or_init(plan).as_ref()
+    }
+
+    fn trial(&self, most_passes: f64) -> Option<f64> {
+        Iteration::new(self.arcs, &self.components.postorder).predict_passes(most_passes)
+    }
+}
+
+/// One variant of a chain, ready to be solved.
+pub struct System<'a> {
+    solver: &'a Solver<'a>,
+    heads: Cow<'a, [u32]>,
+    iteration: Option<Iteration<'a>>,
+    factors: OnceLock<Result<Factors<'a>, Unsolved>>,
+}
+
+impl<'a> System<'a> {
+    /// N b: from each state, the expected total of the amounts b >= 0 at the states visited.
+    ///
+    /// # Panics
+    ///
+    /// Unless there is one amount for each state.
+    pub fn totals(&self, amounts: &[f64]) -> Result<Solution, Unsolved> {
+        self.solve(Side::Totals, amounts)
+    }
+
+    /// b N: the expected visits to each state, where b >= 0 walks start at each.
+    ///
+    /// # Panics
+    ///
+    /// Unless there is one number for each state.
+    pub fn visits(&self, start: &[f64]) -> Result<Solution, Unsolved> {
+        self.solve(Side::Visits, start)
+    }
+
+    /// The diagonal of N, and its entry against each arc. This always takes elimination.
+    pub fn returns(&self) -> Result<Returns, Unsolved> {
+        self.factors()?.returns(self.arcs())
+    }
+
+    fn solve(&self, side: Side, given: &[f64]) -> Result<Solution, Unsolved> {
+        let arcs = self.arcs();
+        assert_eq!(given.len(), arcs.states(), "one number for each state");
+        if !given.iter().all(|value| value.is_finite()) {
+            return Err(Unsolved::OutOfRange);
+        }
+        if given.iter().all(|&value| value == 0.0) {
+            let values = vec![0.0; given.len()];
+            return Ok(Solution { values, error: 0.0 });
+        }
+        if let Some(iteration) = &self.iteration
+            && let Some(solution) = iteration.solve(arcs, side, given, self.solver.most_passes)
+        {
+            return Ok(solution);
+        }
+        self.factors()?.solve(arcs, side, given)
+    }
+
+    fn arcs(&self) -> Arcs<'_> {
+        Arcs {
+            heads: &self.heads,
+            ..self.solver.arcs
+        }
+    }
+
+    fn factors(&self) -> Result<&Factors<'a>, Unsolved> {
+        let factors = self.factors.get().unwrap_or_else(|| {
+            // Outside the lock: a rayon thread that waits in here may take up a task that
+            // asks for the same factors, and would then wait for itself.
+            let plan = self.solver.plan().ok_or(Unsolved::TooLarge);
+            let components = &self.solver.components;
+            let factors = plan.and_then(|plan| Factors::new(plan, self.arcs(), components));
+            self.factors.get_or_init(|| factors)
+        });
+        factors.as_ref().map_err(|&reason| reason)
+    }
+}

@@ -1,9 +1,18 @@
 //! Exact minimum-cost flow on a network without capacities (the transshipment problem).
+//!
+//! `primal_dual` describes the method. It alternates `dijkstra`, which moves the potentials, with
+//! `leaves` and `push_relabel`, which move the flow.
 
-mod graph;
-mod max_flow;
+mod adjacency;
+mod dijkstra;
+mod dual;
+mod leaves;
 mod primal_dual;
+mod pseudoflow;
+mod push_relabel;
 mod radix_heap;
+mod residual;
+mod sieve;
 #[cfg(test)]
 mod tests;
 
@@ -29,8 +38,10 @@ pub fn largest_cost(nodes: usize) -> u128 {
 
 /// The flow on each arc that meets the supplies at the least total cost.
 ///
-/// The network must be strongly connected, apart from nodes with no arcs and no supply, and the
-/// positive supplies must add up to an `i64`.
+/// The network must be strongly connected, apart from nodes with no arcs and no supply. Amounts
+/// are held in an `i64` and some in passing exceed the total supply, so keep that under 2^40.
+///
+/// The same network always gives the same flow. Some of it may go round a cycle that costs nothing.
 ///
 /// # Panics
 ///
@@ -39,6 +50,11 @@ pub fn cheapest_flow(network: &Network<'_>) -> Vec<u64> {
     let nodes = network.supplies.len();
     let dearest = network.costs.iter().copied().max().unwrap_or(0);
     assert!(dearest <= largest_cost(nodes), "a cost is too large");
+    assert_eq!(
+        network.supplies.iter().sum::<i64>(),
+        0,
+        "unequal supply and demand"
+    );
     if dearest <= largest_cost_in::<u32>(nodes) {
         primal_dual::solve::<u32>(network)
     } else if dearest <= largest_cost_in::<u64>(nodes) {
@@ -49,9 +65,9 @@ pub fn cheapest_flow(network: &Network<'_>) -> Vec<u64> {
 }
 
 /// An unsigned integer type for costs, potentials and distances.
-trait Cost: PrimInt + WrappingAdd + WrappingSub + Into<u128> {}
+trait Cost: PrimInt + WrappingAdd + WrappingSub + Default + Into<u128> {}
 
-impl<C: PrimInt + WrappingAdd + WrappingSub + Into<u128>> Cost for C {}
+impl<C: PrimInt + WrappingAdd + WrappingSub + Default + Into<u128>> Cost for C {}
 
 /// A reduced distance is the cost of a path plus a difference of potentials, and neither is more
 /// than `nodes` times the largest cost.

@@ -1,100 +1,111 @@
-//! The primal-dual method of Ford and Fulkerson.
+//! The primal-dual method of Ford and Fulkerson, with a shrinking tolerance as in cost scaling.
+//!
+//! An arc's *slack* is its cost, plus the potential of its tail, less that of its head. No slack is
+//! ever negative, and flow goes only on *open* arcs, whose slack is within the tolerance. A *phase*
+//! moves the potentials to open new paths, then sends a maximum flow on the open arcs. Once the
+//! supplies are met, the tolerance shrinks and the flows that break it are cancelled and sent again.
+//! When they are met with no slack on any flow, complementary slackness proves the flow cheapest.
+//!
+//! No phase lowers the dual objective, a bounded integer, and a phase from all senders raises it
+//! unless the tolerance has just shrunk, so the method ends. That bound is only pseudo-polynomial.
+//! In practice a phase takes about linear time, and phases number in the tens, or about the square
+//! root of the nodes on a lattice.
 
-use super::graph::{Arc, Direction, Graph};
-use super::max_flow::{MaxFlow, Pseudoflow};
-use super::radix_heap::RadixHeap;
+use super::dijkstra::{Dijkstra, Senders};
+use super::dual::Dual;
+use super::leaves::Leaves;
+use super::pseudoflow::{Direction, Pseudoflow};
+use super::push_relabel::PushRelabel;
 use super::{Cost, Network};
 
-pub(super) fn solve<C: Cost + Default>(network: &Network<'_>) -> Vec<u64> {
-    let nodes = network.supplies.len();
-    let mut arcs = Vec::with_capacity(network.heads.len());
-    for (tail, range) in (0..).zip(network.first_arc.windows(2)) {
-        arcs.extend((range[0] as usize..range[1] as usize).map(|arc| Arc {
-            tail,
-            head: network.heads[arc],
-            value: C::from(network.costs[arc]).expect("the type was chosen to fit"),
-        }));
-    }
-    let mut graph = Graph::new();
-    graph.rebuild(nodes, arcs.iter().copied());
-    let mut flow = Pseudoflow {
-        open: Graph::new(),
-        flows: vec![0; arcs.len()],
-        excesses: network.supplies.to_vec(),
+/// The first tolerance is a typical cost shifted by so many bits. That makes it 0 for small
+/// integers, whose many ties already open arcs in bulk.
+const FIRST_TOLERANCE_SHIFT: usize = 4;
+const NEXT_TOLERANCE_SHIFT: usize = 3;
+/// An imbalance below this is no cause for a phase from large senders.
+const LARGE_IMBALANCE: i64 = 16;
+
+/// The flow on each arc. `C` must be wide enough for the network's costs.
+pub(super) fn solve<C: Cost>(network: &Network<'_>) -> Vec<u64> {
+    let mut solver = Solver::<C> {
+        flow: Pseudoflow {
+            flows: vec![0; network.heads.len()],
+            excesses: network.supplies.to_vec(),
+        },
+        dual: Dual::new(network),
+        direction: Direction::Forward,
+        dijkstra: Dijkstra::new(),
+        leaves: Leaves::default(),
+        push_relabel: PushRelabel::default(),
     };
-    flow.open.rebuild(nodes, std::iter::empty());
-    let mut potentials = vec![C::zero(); nodes];
-    let mut distances = potentials.clone();
-    let mut heap = RadixHeap::new();
-    let mut max_flow = MaxFlow::default();
-    let mut open = Vec::new();
-    let mut direction = Direction::Forward;
-    while flow.excesses.iter().any(|&excess| excess != 0) {
-        heap.clear();
-        distances.fill(C::max_value());
-        let mut targets = 0;
-        for (node, &excess) in flow.excesses.iter().enumerate() {
-            if excess * direction.sign() > 0 {
-                distances[node] = C::zero();
-                heap.push(C::zero(), node as u32);
-            } else if excess != 0 {
-                targets += 1;
-            }
-        }
-        assert!(targets > 0, "the supplies do not add up to 0");
-        let mut radius = C::zero();
-        while targets > 0 {
-            let (distance, node) = heap.pop().expect("the network is strongly connected");
-            let node = node as usize;
-            if distance > distances[node] {
-                continue;
-            }
-            radius = distance;
-            targets -= usize::from(flow.excesses[node] * direction.sign() < 0);
-            let mut reach = |to: u32, distance: C| {
-                if distance < distances[to as usize] {
-                    distances[to as usize] = distance;
-                    heap.push(distance, to);
+    let mut tolerance = solver.dual.typical_cost() >> FIRST_TOLERANCE_SHIFT;
+    // Starting from the hubs gives potentials that would otherwise take many phases to spread.
+    solver.meet_supplies(tolerance, true);
+    while tolerance > C::zero() {
+        tolerance = solver.largest_slack_on_flow() >> NEXT_TOLERANCE_SHIFT;
+        solver.cancel_flows_beyond(tolerance);
+        solver.meet_supplies(tolerance, false);
+    }
+    solver
+        .flow
+        .flows
+        .into_iter()
+        .map(i64::cast_unsigned)
+        .collect()
+}
+
+struct Solver<C> {
+    flow: Pseudoflow,
+    dual: Dual<C>,
+    /// Of the next search. Forward serves many deficits from each excess, and backward the reverse,
+    /// so they take turns.
+    direction: Direction,
+    dijkstra: Dijkstra<C>,
+    leaves: Leaves,
+    push_relabel: PushRelabel,
+}
+
+impl<C: Cost> Solver<C> {
+    fn meet_supplies(&mut self, tolerance: C, mut favour_large: bool) {
+        let mut unsent = self.flow.unsent();
+        while unsent > 0 {
+            let mut senders = Senders::All;
+            if favour_large {
+                let (largest, direction) = self.flow.largest_imbalance();
+                if largest >= LARGE_IMBALANCE {
+                    senders = Senders::Large(largest / 4);
+                    self.direction = direction;
                 }
-            };
-            for link in flow.open.links(node, direction.opposite()) {
-                if flow.flows[link.value as usize] > 0 {
-                    reach(link.to, distance);
-                }
             }
-            for link in graph.links(node, direction) {
-                let slack = link.value.wrapping_add(&potentials[node]);
-                reach(
-                    link.to,
-                    distance + slack.wrapping_sub(&potentials[link.to as usize]),
-                );
-            }
+            self.run_phase(senders, tolerance);
+            let before = std::mem::replace(&mut unsent, self.flow.unsent());
+            let stalled = before - unsent < before / 4;
+            favour_large = stalled && senders == Senders::All;
         }
-        for (potential, &distance) in potentials.iter_mut().zip(&distances) {
-            *potential = potential.wrapping_add(&distance.min(radius));
-            if direction == Direction::Backward {
-                *potential = C::zero().wrapping_sub(potential);
-            }
-        }
-        open.clear();
-        for (value, arc) in (0..).zip(&arcs) {
-            let Arc {
-                tail,
-                head,
-                value: cost,
-            } = *arc;
-            if cost.wrapping_add(&potentials[tail as usize]) == potentials[head as usize] {
-                open.push(Arc { tail, head, value });
-            }
-        }
-        flow.open.rebuild(nodes, open.iter().copied());
-        direction = direction.opposite();
-        max_flow.run(&mut flow, direction);
-        if direction == Direction::Backward {
-            for potential in &mut potentials {
-                *potential = C::zero().wrapping_sub(potential);
+    }
+
+    fn run_phase(&mut self, senders: Senders, tolerance: C) {
+        let Self { flow, dual, .. } = self;
+        self.dijkstra
+            .raise_potentials(dual, flow, self.direction, senders);
+        dual.open_arcs(tolerance);
+        self.direction = self.direction.opposite();
+        let core = self.leaves.prune(&dual.open, flow);
+        self.push_relabel.maximize(core, flow, self.direction);
+    }
+
+    fn largest_slack_on_flow(&self) -> C {
+        let used = self.dual.open.iter().filter(|&&arc| self.flow.on(arc) > 0);
+        used.map(|&arc| self.dual.slack(arc))
+            .max()
+            .unwrap_or_default()
+    }
+
+    fn cancel_flows_beyond(&mut self, tolerance: C) {
+        for &arc in self.dual.open.iter() {
+            if self.dual.slack(arc) > tolerance {
+                self.flow.cancel(arc);
             }
         }
     }
-    flow.flows.into_iter().map(i64::cast_unsigned).collect()
 }

@@ -69,7 +69,7 @@ fn check_random_networks(count: u64, most_nodes: usize, cost: impl Fn(&mut Pcg64
             arcs.push((tail, head, cost(rng, nodes)));
         }
         let mut supplies = vec![0; nodes];
-        let most_supply = [1, 5, 1 << 50][rng.random_range(0..3)];
+        let most_supply = [1, 5, 1 << 28][rng.random_range(0..3)];
         let senders = rng.random_range(1..=ring);
         for _ in 0..rng.random_range(0..2 * ring) {
             let amount = rng.random_range(1..=most_supply);
@@ -135,4 +135,31 @@ fn a_deep_path_carries_a_unit_to_each_node() {
     for ((tail, ..), flow) in solve(arcs, &supplies) {
         assert_eq!(flow as usize, nodes - 1 - tail);
     }
+}
+
+#[test]
+fn a_few_large_senders_share_out_a_lattice() {
+    let side = 30;
+    for (seed, most) in [(0, 1), (1, 9), (2, 1 << 70)] {
+        for sign in [1, -1] {
+            let rng = &mut Pcg64::seed_from_u64(seed);
+            let senders: [usize; 5] = std::array::from_fn(|_| rng.random_range(0..side * side));
+            let mut supplies = vec![-sign; side * side];
+            let mut arcs = Vec::new();
+            for node in 0..side * side {
+                supplies[senders[rng.random_range(0..senders.len())]] += sign;
+                for neighbour in [node + 1, node + side].map(|next| next % (side * side)) {
+                    arcs.push((node, neighbour, rng.random_range(1..=most)));
+                    arcs.push((neighbour, node, rng.random_range(1..=most)));
+                }
+            }
+            assert_cheapest(arcs, &supplies);
+        }
+    }
+}
+
+#[test]
+#[should_panic(expected = "strongly connected")]
+fn a_supply_with_no_way_out_is_refused() {
+    solve(vec![(1, 0, 1)], &[1, -1]);
 }

@@ -74,7 +74,7 @@ pub(super) enum Side {
 }
 
 /// An entry of a sparse matrix.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Link {
     pub tail: u32,
     pub head: u32,

@@ -1,5 +1,7 @@
 //! Strongly connected components, by Tarjan's depth-first search. Linear time, no recursion.
 
+use std::sync::Arc;
+
 use super::Arcs;
 use super::order::Order;
 
@@ -9,7 +11,7 @@ pub(super) struct Components {
     pub of_state: Vec<u32>,
     pub count: usize,
     /// The states as the search finished them. Only arcs that close a cycle go to a later one.
-    pub postorder: Order,
+    pub postorder: Arc<Order>,
 }
 
 /// A state whose arcs are being searched.
@@ -19,6 +21,11 @@ struct Frame {
     /// The lowest rank that the search has reached from here.
     lowest: u32,
 }
+
+/// The arcs that are sampled to tell whether a chain is well mixed.
+const SAMPLE_SIZE: usize = 512;
+/// The share of far arcs in a well-mixed chain.
+const FAR_SHARE: f64 = 0.25;
 
 const UNSEEN: u32 = 0;
 const PLACED: u32 = u32::MAX;
@@ -69,8 +76,27 @@ impl Components {
         Self {
             of_state,
             count,
-            postorder: Order::new(postorder),
+            postorder: Arc::new(Order::new(postorder)),
         }
+    }
+
+    /// Whether many arcs go to distinct states further off in the postorder than a lattice is wide.
+    ///
+    /// A search finishes a module or a strip of a lattice in one go, so this is a cheap sign that
+    /// there are no small separators, and that an ordering would be made in vain.
+    pub fn look_well_mixed(&self, arcs: Arcs) -> bool {
+        let (states, positions) = (arcs.states(), &self.postorder.positions);
+        let sample = (0..states).step_by(states.div_ceil(SAMPLE_SIZE));
+        let far_head = |(turn, state): (usize, usize)| {
+            let own = arcs.out_of(state);
+            let head = arcs.heads[own.start + turn % own.len()] as usize;
+            let distance = positions.get(head)?.abs_diff(positions[state]) as usize;
+            (self.joins(state, head) && distance > 2 * states.isqrt()).then_some(head)
+        };
+        let mut far_heads: Vec<usize> = sample.clone().enumerate().filter_map(far_head).collect();
+        far_heads.sort_unstable();
+        far_heads.dedup();
+        far_heads.len() as f64 >= FAR_SHARE * sample.len() as f64
     }
 
     /// Whether a state and the head of an arc lie in one component.

@@ -17,6 +17,15 @@ pub(super) struct Sum {
     rounded: f64,
 }
 
+impl From<f64> for Sum {
+    fn from(high: f64) -> Self {
+        Self {
+            high,
+            ..Self::default()
+        }
+    }
+}
+
 impl Sum {
     /// Knuth's TwoSum. `rest` is the part of the term that did not fit in `term`.
     fn add_parts(&mut self, term: f64, rest: f64) {
@@ -32,9 +41,13 @@ impl Sum {
         self.add_parts(term, 0.0);
     }
 
+    /// Dekker's exact product, since `mul_add` is a library call on a baseline x86-64.
+    /// A factor above 1e300 makes the sum NaN.
+    #[inline]
     pub fn add_product(&mut self, left: f64, right: f64) {
         let product = left * right;
-        self.add_parts(product, left.mul_add(right, -product));
+        let ((a, b), (c, d)) = (halves(left), halves(right));
+        self.add_parts(product, a * c - product + a * d + b * c + b * d);
     }
 
     pub fn value(self) -> f64 {
@@ -53,6 +66,13 @@ impl Sum {
     }
 }
 
+/// Veltkamp's split into two numbers of at most 26 bits each.
+fn halves(value: f64) -> (f64, f64) {
+    let scaled = value * f64::from((1 << 27) + 1);
+    let high = scaled - (scaled - value);
+    (high, value - high)
+}
+
 /// b - (I - Q) x or b - x (I - Q), where x is the exact sum of the vectors taken away so far.
 pub(super) struct Residual<'a> {
     arcs: Arcs<'a>,
@@ -62,11 +82,7 @@ pub(super) struct Residual<'a> {
 
 impl<'a> Residual<'a> {
     pub fn new(arcs: Arcs<'a>, side: Side, given: &[f64]) -> Self {
-        let exactly = |&high| Sum {
-            high,
-            ..Sum::default()
-        };
-        let entries = given.iter().map(exactly).collect();
+        let entries = given.iter().copied().map(Sum::from).collect();
         Self {
             arcs,
             side,

@@ -1,7 +1,7 @@
 //! The choice between elimination and iteration.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::arcs::Side;
 use super::components::Components;
@@ -30,10 +30,17 @@ pub struct Solver<'a> {
     plan: OnceLock<Option<Plan>>,
     /// Whether `plan` was made at the start.
     planned: bool,
-    /// The predicted passes of one solve, if iteration is the first choice.
-    passes: Option<f64>,
+    /// Present if iteration is the first choice.
+    trial: Option<Trial>,
     /// The passes after which a solve gives up iterating.
     most_passes: usize,
+}
+
+/// Iteration on the chain with no arc diverted.
+struct Trial {
+    iteration: Arc<Iteration>,
+    /// The predicted passes of one solve.
+    passes: f64,
 }
 
 impl<'a> Solver<'a> {
@@ -48,27 +55,29 @@ impl<'a> Solver<'a> {
             components: Components::new(arcs),
             plan: OnceLock::new(),
             planned: false,
-            passes: None,
+            trial: None,
             most_passes: (PATIENCE / pass).max(FEWEST_PASSES) as usize,
         };
-        let has_cycles = solver.components.count < arcs.states();
-        if need == Need::Solves && has_cycles && arcs.states() >= FEWEST_TO_SKIP_ORDERING {
-            solver.passes = solver.trial(QUICK_PASSES);
-            if solver.passes.is_some() {
+        if need == Need::Solves
+            && arcs.states() >= FEWEST_TO_SKIP_ORDERING
+            && solver.components.look_well_mixed(arcs)
+        {
+            solver.trial = solver.try_iteration(QUICK_PASSES, None);
+            if solver.trial.is_some() {
                 return solver;
             }
         }
         solver.planned = true;
         let Some(effort) = solver.plan().map(Plan::effort) else {
-            let most = solver.most_passes as f64;
-            solver.passes = solver.trial(FEWEST_PASSES).or(Some(most));
+            solver.trial = solver.try_iteration(FEWEST_PASSES, Some(solver.most_passes as f64));
             return solver;
         };
-        let break_even = effort.system / pass;
-        let affordable = break_even / (2.0 * ITERATION_HANDICAP);
+        // A system is expected to serve two solves.
+        let break_even = effort.system / pass / 2.0;
+        let affordable = break_even / ITERATION_HANDICAP;
         if arcs.states() >= FEWEST_TO_ITERATE && affordable >= QUICK_PASSES / 2.0 {
-            solver.most_passes = solver.most_passes.min(2 * break_even as usize);
-            solver.passes = solver.trial(affordable.min(solver.most_passes as f64));
+            solver.most_passes = solver.most_passes.min(4 * break_even as usize);
+            solver.trial = solver.try_iteration(affordable.min(solver.most_passes as f64), None);
         }
         solver
     }
@@ -78,7 +87,7 @@ impl<'a> Solver<'a> {
         // A plan that a fallback made later must not change the answer.
         let planned = self.planned.then(|| self.plan()).flatten();
         let eliminating = planned.map(Plan::effort);
-        match (self.passes, eliminating) {
+        match (self.trial.as_ref().map(|trial| trial.passes), eliminating) {
             (None, Some(effort)) => effort,
             (passes, _) => {
                 let pass = iteration::seconds_per_pass(self.arcs);
@@ -107,8 +116,11 @@ impl<'a> Solver<'a> {
             iteration: None,
             factors: OnceLock::new(),
         };
-        if self.passes.is_some() {
-            system.iteration = Some(Iteration::new(system.arcs(), &self.components.postorder));
+        if let Some(trial) = &self.trial {
+            system.iteration = Some(match diverted {
+                [] => Arc::clone(&trial.iteration),
+                _ => Arc::new(Iteration::new(system.arcs(), &self.components.postorder)),
+            });
         } else {
             // Now, so that concurrent solves share the work. They report any failure.
             let _ = system.factors();
@@ -121,8 +133,11 @@ impl<'a> Solver<'a> {
         self.plan.get_or_init(plan).as_ref()
     }
 
-    fn trial(&self, most_passes: f64) -> Option<f64> {
-        Iteration::new(self.arcs, &self.components.postorder).predict_passes(most_passes)
+    /// `otherwise` is the prediction to make, if any, where a solve needs over `most_passes`.
+    fn try_iteration(&self, most_passes: f64, otherwise: Option<f64>) -> Option<Trial> {
+        let iteration = Arc::new(Iteration::new(self.arcs, &self.components.postorder));
+        let passes = iteration.predict_passes(most_passes).or(otherwise)?;
+        Some(Trial { iteration, passes })
     }
 }
 
@@ -130,7 +145,7 @@ impl<'a> Solver<'a> {
 pub struct System<'a> {
     solver: &'a Solver<'a>,
     heads: Cow<'a, [u32]>,
-    iteration: Option<Iteration<'a>>,
+    iteration: Option<Arc<Iteration>>,
     factors: OnceLock<Result<Factors<'a>, Unsolved>>,
 }
 
@@ -158,7 +173,7 @@ impl<'a> System<'a> {
         self.factors()?.returns(self.arcs())
     }
 
-    fn solve(&self, side: Side, given: &[f64]) -> Result<Solution, Unsolved> {
+    pub(super) fn solve(&self, side: Side, given: &[f64]) -> Result<Solution, Unsolved> {
         let arcs = self.arcs();
         assert_eq!(given.len(), arcs.states(), "one number for each state");
         if !given.iter().all(|value| value.is_finite()) {

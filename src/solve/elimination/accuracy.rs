@@ -7,7 +7,7 @@
 
 use super::Factors;
 use crate::solve::arcs::Side;
-use crate::solve::residual::{Residual, worst};
+use crate::solve::residual::{Residual, Sum, worst};
 use crate::solve::{Arcs, ROUNDOFF, Returns, Solution, Unsolved};
 
 /// The error of the smallest chains, and the least that is ever claimed.
@@ -50,9 +50,13 @@ impl Factors<'_> {
         Ok(Solution { values, error })
     }
 
-    /// The selected inverse. Its error is judged by that of solves with the same factors.
+    /// The selected inverse.
     pub fn returns(&self, arcs: Arcs) -> Result<Returns, Unsolved> {
-        let (to_self, mut to_tail) = self.selected_inverse(arcs);
+        let (invert, judge) = (|| self.selected_inverse(arcs), || self.inverse_error(arcs));
+        let ((to_self, mut to_tail), error) = match self.plan.is_worth_threads() {
+            true => rayon::join(invert, judge),
+            false => (invert(), judge()),
+        };
         require_finite(&to_self)?;
         require_finite(&to_tail)?;
         // N_ji is the chance of reaching i times N_ii, and that chance may have underflowed.
@@ -63,20 +67,6 @@ impl Factors<'_> {
                 }
             }
         }
-
-        let mut error = presumed_error(arcs);
-        if error > NEGLIGIBLE_ERROR {
-            let everywhere = vec![1.0; arcs.states()];
-            let mut first = vec![0.0; arcs.states()];
-            first[0] = 1.0;
-            let probes = [(Side::Totals, everywhere), (Side::Visits, first)];
-            let measured = worst(probes.iter().map(|(side, given)| {
-                let values = self.substitute(arcs, *side, given);
-                self.correction(arcs, *side, given, &values).1
-            }));
-            let unseen = ROUNDOFF * (arcs.states() as f64).sqrt();
-            error = error.min(LEAST_ERROR + unseen + INVERSE_MARGIN * measured);
-        }
         Ok(Returns {
             to_self,
             to_tail,
@@ -84,14 +74,38 @@ impl Factors<'_> {
         })
     }
 
-    /// What a solution lacks, by its residual, and the largest relative size of that.
-    /// Past some 1e15 expected steps this cancels, and comes out far too large.
+    /// The inverse has no residual to measure, so it is judged by solves with the same factors.
+    fn inverse_error(&self, arcs: Arcs) -> f64 {
+        let presumed = presumed_error(arcs);
+        if presumed <= NEGLIGIBLE_ERROR {
+            return presumed;
+        }
+        let everywhere = vec![1.0; arcs.states()];
+        let mut first = vec![0.0; arcs.states()];
+        first[0] = 1.0;
+        let probes = [(Side::Totals, everywhere), (Side::Visits, first)];
+        let measured = worst(probes.iter().map(|(side, given)| {
+            let values = self.substitute(arcs, *side, given);
+            self.correction(arcs, *side, given, &values).1
+        }));
+        let unseen = ROUNDOFF * (arcs.states() as f64).sqrt();
+        presumed.min(LEAST_ERROR + unseen + INVERSE_MARGIN * measured)
+    }
+
+    /// What a solution lacks, by its residual, and the largest relative size that this may have.
     fn correction(&self, arcs: Arcs, side: Side, given: &[f64], values: &[f64]) -> (Vec<f64>, f64) {
         let mut residual = Residual::new(arcs, side, given);
         residual.advance(values);
         let correction = self.substitute(arcs, side, &residual.values());
-        let pairs = std::iter::zip(&correction, values);
-        let size = worst(pairs.map(|(change, value)| change.abs() / value.max(NEAR_UNDERFLOW)));
+        // The residual has both signs, so the correction is accurate only relative to what it
+        // would be with one. Where walks take some 1e15 steps, that leaves it no digits.
+        let noise = presumed_error(arcs);
+        let unsigned = |entry: &Sum| entry.value().abs() + entry.error() / noise;
+        let unsigned: Vec<f64> = residual.entries.iter().map(unsigned).collect();
+        let uncancelled = self.substitute(arcs, side, &unsigned);
+        let size = worst((0..values.len()).map(|at| {
+            (correction[at].abs() + noise * uncancelled[at]) / values[at].max(NEAR_UNDERFLOW)
+        }));
         (correction, size)
     }
 

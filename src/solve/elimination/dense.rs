@@ -10,7 +10,9 @@ const SMALLEST_PACKED: usize = 1_500;
 /// The multiply-adds from which threads pay.
 const SMALLEST_SHARED: usize = 1 << 22;
 /// The most rows of a product that one thread takes at a time.
-const BAND: usize = 256;
+const BAND: usize = 512;
+/// Each band packs all of the right factor, which fewer rows would not repay.
+const NARROWEST_BAND: usize = 64;
 
 /// A matrix within a slice, with contiguous rows or columns.
 #[derive(Clone, Copy)]
@@ -76,7 +78,10 @@ impl<'a> Block<'a> {
 pub fn add_product(target: &mut [f64], stride: usize, left: Block, right: Block) {
     let work = left.rows * left.columns * right.columns;
     if work >= SMALLEST_SHARED {
-        let band = left.rows.div_ceil(2 * left.rows.div_ceil(2 * BAND));
+        let band = left
+            .rows
+            .div_ceil(2 * left.rows.div_ceil(2 * BAND))
+            .max(NARROWEST_BAND);
         let bands = target.par_chunks_mut(band * stride);
         let bands = bands.take(left.rows.div_ceil(band)).enumerate();
         bands.for_each(|(index, target)| {

@@ -31,7 +31,7 @@ impl<'a> Factors<'a> {
             .map(|(stage, stored)| (stage, stored, Workspace::default()))
             .collect();
 
-        if jobs.len() > 1 {
+        if plan.is_worth_threads() {
             let independent = jobs.par_iter_mut().filter(|job| job.0.independent);
             independent.try_for_each(|(stage, stored, own)| {
                 assembly.eliminate(stage, stored, own)?;

@@ -10,6 +10,7 @@
 //! parent front. Pivots are taken a *panel* at a time.
 
 mod accuracy;
+mod cost;
 mod dense;
 mod factors;
 mod fronts;
@@ -18,6 +19,7 @@ mod ordering;
 mod panel;
 mod plan;
 mod schedule;
+mod screening;
 mod substitution;
 
 pub(super) use factors::Factors;

@@ -36,15 +36,19 @@ pub struct Parts<'a> {
 
 impl Panel {
     /// The panels of a front. Wide ones make better products, but cost more to invert.
+    #[inline]
     pub fn split(pivots: usize, size: usize) -> impl DoubleEndedIterator<Item = Self> {
-        let width = match size {
-            0..128 => 12,
-            128..512 => 32,
-            512..2048 => 64,
-            _ => 128,
+        // Powers of two, as a division for every small front would show in a solve.
+        let shift = match size {
+            0..128 => 4,
+            128..512 => 5,
+            512..1280 => 6,
+            1280..3072 => 7,
+            _ => 8,
         };
-        (0..pivots).step_by(width).map(move |first| {
-            let width = width.min(pivots - first);
+        (0..(pivots + (1 << shift) - 1) >> shift).map(move |index| {
+            let first = index << shift;
+            let width = (pivots - first).min(1 << shift);
             let rest = size - first - width;
             Self { first, width, rest }
         })

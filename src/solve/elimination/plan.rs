@@ -1,8 +1,10 @@
 //! All that elimination can prepare from the shape of a chain alone.
 
+use super::cost::{PER_ARC, Shape};
 use super::fronts::Fronts;
 use super::ordering::EliminationTree;
 use super::schedule::{Stage, stages};
+use super::screening::is_hopeless;
 use crate::solve::buckets::Buckets;
 use crate::solve::components::Components;
 use crate::solve::order::Order;
@@ -10,12 +12,6 @@ use crate::solve::{Arcs, Effort};
 
 /// The numbers that one factorisation may hold at once: 4 GiB.
 const MOST_NUMBERS: usize = 1 << 29;
-
-// Rough seconds, measured on one core of a recent server.
-const SECONDS_PER_MULTIPLY_ADD: f64 = 5e-11;
-const SECONDS_PER_FRONT_ENTRY: f64 = 2e-9;
-const SECONDS_PER_FACTOR_ENTRY: f64 = 1.5e-9;
-const SECONDS_PER_ARC: f64 = 8e-9;
 
 /// Where an arc goes in a front.
 #[derive(Clone, Copy, Default)]
@@ -55,15 +51,17 @@ pub struct Plan {
 impl Plan {
     /// `None` if elimination would not fit in memory.
     pub fn new(arcs: Arcs, components: &Components) -> Option<Self> {
-        let tree = EliminationTree::new(arcs, components)?;
-        let fronts = Fronts::new(&tree, MOST_NUMBERS / 2)?;
-        let order = tree.order;
+        if is_hopeless(arcs, components, |arcs, components| {
+            fronts(arcs, components).is_some()
+        }) {
+            return None;
+        }
+        let (fronts, order) = fronts(arcs, components)?;
         let count = fronts.len();
 
-        let mut front_of = vec![0; arcs.states()];
+        let front_of = fronts.front_of_each_pivot();
         let (mut first_fronts, mut first_factors) = (vec![0], vec![0]);
         for front in 0..count {
-            front_of[fronts.pivots(front)].fill(front as u32);
             let stored: usize = fronts.panels(front).map(|panel| panel.stored()).sum();
             first_factors.push(first_factors[front] + stored);
             if fronts.borders[front].is_empty() {
@@ -93,10 +91,10 @@ impl Plan {
         (count..placed.len()).for_each(|key| bridges.push(placed[key].iter().copied()));
         let (entries, rows_in_parent) = scatter_maps(&fronts, &children, &placed, arcs.states());
 
-        let seconds: Vec<f64> = (0..count).map(|front| seconds(&fronts, front)).collect();
-        let linear = SECONDS_PER_ARC * arcs.size();
-        let system = seconds.iter().sum::<f64>() + linear;
-        let solve = SECONDS_PER_FACTOR_ENTRY * first_factors[count] as f64 + linear;
+        let shapes = (0..count).map(|front| fronts.shape(front));
+        let seconds: Vec<f64> = shapes.clone().map(Shape::factorising).collect();
+        let system = seconds.iter().sum::<f64>() + PER_ARC * arcs.size();
+        let solve = shapes.map(Shape::solving).sum::<f64>() + PER_ARC * arcs.size();
         let returns = Some(2.0 * (system + solve));
         Some(Self {
             stages: stages(&fronts, &children, &seconds),
@@ -120,10 +118,18 @@ impl Plan {
         self.effort
     }
 
+    pub(super) fn is_worth_threads(&self) -> bool {
+        self.stages.len() > 1
+    }
+
     /// The row in the parent front of each of a front's border states.
     pub(super) fn rows_in_parent(&self, front: usize) -> &[u16] {
         &self.rows_in_parent[self.fronts.borders.range(front)]
     }
+}
+
+fn fronts(arcs: Arcs, components: &Components) -> Option<(Fronts, Order)> {
+    Fronts::new(&EliminationTree::new(arcs, components)?, MOST_NUMBERS / 4)
 }
 
 /// The most numbers that a front and the waiting updates take together.
@@ -167,13 +173,4 @@ fn scatter_maps(
         }
     }
     (entries, rows_in_parent)
-}
-
-/// The rough time to assemble and eliminate a front.
-fn seconds(fronts: &Fronts, front: usize) -> f64 {
-    let work = fronts
-        .panels(front)
-        .map(|panel| panel.width * panel.size().pow(2));
-    SECONDS_PER_MULTIPLY_ADD * work.sum::<usize>() as f64
-        + SECONDS_PER_FRONT_ENTRY * fronts.size(front).pow(2) as f64
 }

@@ -6,7 +6,7 @@ use super::fronts::Fronts;
 use crate::solve::buckets::Buckets;
 
 /// The rough seconds of work that are worth handing to a thread.
-const SMALLEST_SHARE: f64 = 2e-3;
+const SMALLEST_SHARE: f64 = 5e-4;
 /// Enough shares to balance the load of a few cores.
 const SHARES: f64 = 16.0;
 

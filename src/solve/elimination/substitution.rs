@@ -88,7 +88,7 @@ impl Factors<'_> {
                 Side::Totals => parts.onward,
                 Side::Visits => parts.inward,
             };
-            for (pivot, value) in own.iter_mut().enumerate() {
+            for (pivot, value) in own.iter_mut().enumerate().rev() {
                 *value += dot(fetching.row(pivot), rest);
             }
             if side == Side::Visits {

@@ -5,23 +5,27 @@
 //! In depth-first postorder that is the identity for an acyclic chain and for a tree of two-way
 //! arcs, so long tails cost nothing.
 
+use std::hint::select_unpredictable;
 use std::iter::zip;
+use std::ops::Range;
+use std::sync::Arc;
 
 use super::bicgstab::{Goal, bicgstab};
 use crate::solve::Arcs;
 use crate::solve::arcs::{Link, Side, carry};
 use crate::solve::order::Order;
 
-/// Vectors go by position, and links by the positions of their tails.
-pub struct Preconditioner<'a> {
-    pub order: &'a Order,
+/// Vectors go by position unless they are said to go by state.
+pub struct Preconditioner {
+    pub order: Arc<Order>,
     /// By state, the diagonal of I - Q.
     pub leaving: Vec<f64>,
     pivots: Vec<f64>,
     /// The diagonal of K - 2 I.
     excess: Vec<f64>,
-    lower: Vec<Link>,
-    upper: Vec<Link>,
+    /// Those of L by rising tail, a gap, and those of U by falling tail.
+    links: Vec<Link>,
+    gap: Range<usize>,
 }
 
 /// A state's likeliest arc to a later state. Only cycles of two through it alter the pivots.
@@ -32,60 +36,61 @@ struct WayBack {
     elsewhere: f64,
 }
 
-impl<'a> Preconditioner<'a> {
-    pub fn new(arcs: Arcs, order: &'a Order) -> Self {
+impl Preconditioner {
+    pub fn new(arcs: Arcs, order: &Arc<Order>) -> Self {
         let states = arcs.states();
         let leaving = arcs.chances(|_, _| true);
         let (mut pivots, mut excess) = (Vec::with_capacity(states), Vec::with_capacity(states));
-        let mut lower = Vec::with_capacity(arcs.heads.len());
-        let mut upper = Vec::with_capacity(arcs.heads.len());
-        let mut ways_back: Vec<WayBack> = Vec::with_capacity(states);
+        let mut links = vec![Link::default(); arcs.heads.len()];
+        let mut gap = 0..links.len();
+        let none = WayBack {
+            head: u32::MAX,
+            elsewhere: 1.0,
+        };
+        let mut ways_back = vec![none; states];
         for (tail, &state) in (0..).zip(&order.states) {
-            let (first_lower, first_upper) = (lower.len(), upper.len());
+            let before = gap.clone();
             let mut pivot = 0.0;
-            let (mut likeliest, mut most) = (tail, 0.0);
             for (head, weight) in arcs.moves(state as usize) {
                 let Some(&head) = order.positions.get(head) else {
                     pivot += weight;
                     continue;
                 };
-                let link = Link { tail, head, weight };
-                if let Some(back) = ways_back.get(head as usize) {
-                    pivot += weight
-                        * if back.head == tail {
-                            back.elsewhere
-                        } else {
-                            1.0
-                        };
-                    lower.push(link);
-                } else {
-                    pivot += weight;
-                    upper.push(link);
-                    if weight > most {
-                        (likeliest, most) = (head, weight);
-                    }
-                }
+                let back = ways_back[head as usize];
+                pivot += weight
+                    * if back.head == tail {
+                        back.elsewhere
+                    } else {
+                        1.0
+                    };
+                // On a well-mixed chain this is a coin toss, too dear for a branch.
+                let lower = head < tail;
+                links[select_unpredictable(lower, gap.start, gap.end - 1)] =
+                    Link { tail, head, weight };
+                gap = gap.start + usize::from(lower)..gap.end - usize::from(!lower);
             }
-            for link in lower[first_lower..]
-                .iter_mut()
-                .chain(&mut upper[first_upper..])
-            {
-                link.weight /= pivot;
+            let upper = links[gap.end..before.end].iter();
+            if let Some(likeliest) = upper.max_by_key(|link| link.weight.to_bits()) {
+                ways_back[tail as usize] = WayBack {
+                    head: likeliest.head,
+                    elsewhere: (pivot - likeliest.weight) / pivot,
+                };
             }
-            ways_back.push(WayBack {
-                head: likeliest,
-                elsewhere: (pivot - most) / pivot,
-            });
             pivots.push(pivot);
             excess.push(leaving[state as usize] / pivot - 2.0);
         }
+        for part in [0..gap.start, gap.end..links.len()] {
+            for link in &mut links[part] {
+                link.weight /= pivots[link.tail as usize];
+            }
+        }
         Self {
-            order,
+            order: Arc::clone(order),
             leaving,
             pivots,
             excess,
-            lower,
-            upper,
+            links,
+            gap,
         }
     }
 
@@ -134,19 +139,25 @@ impl<'a> Preconditioner<'a> {
 
     /// Solves with I - L, or for visits with the transpose of I - U.
     fn first_sweep(&self, side: Side, values: &mut [f64]) {
-        let links = match side {
-            Side::Totals => &self.lower,
-            Side::Visits => &self.upper,
-        };
-        carry(links.iter().copied(), side, values);
+        match side {
+            Side::Totals => carry(self.lower(), side, values),
+            Side::Visits => carry(self.upper(), side, values),
+        }
     }
 
     /// Solves with I - U, or for visits with the transpose of I - L.
     fn second_sweep(&self, side: Side, values: &mut [f64]) {
-        let links = match side {
-            Side::Totals => &self.upper,
-            Side::Visits => &self.lower,
-        };
-        carry(links.iter().rev().copied(), side, values);
+        match side {
+            Side::Totals => carry(self.upper().rev(), side, values),
+            Side::Visits => carry(self.lower().rev(), side, values),
+        }
+    }
+
+    fn lower(&self) -> impl DoubleEndedIterator<Item = Link> {
+        self.links[..self.gap.start].iter().copied()
+    }
+
+    fn upper(&self) -> impl DoubleEndedIterator<Item = Link> {
+        self.links[self.gap.end..].iter().rev().copied()
     }
 }

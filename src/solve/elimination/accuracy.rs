@@ -88,7 +88,8 @@ impl Factors<'_> {
             let values = self.substitute(arcs, *side, given);
             self.correction(arcs, *side, given, &values).1
         }));
-        let unseen = ROUNDOFF * (arcs.states() as f64).sqrt();
+        // Inversion has roundings of its own, in long sums and at every panel.
+        let unseen = ROUNDOFF * (arcs.states().isqrt() + 2 * self.plan.depth()) as f64;
         presumed.min(LEAST_ERROR + unseen + INVERSE_MARGIN * measured)
     }
 

@@ -1,7 +1,7 @@
 //! A model of the time that elimination takes, in rough seconds of one core of a recent server.
 
 const PER_FRONT: f64 = 1e-7;
-const PER_FRONT_ENTRY: f64 = 1.5e-9;
+const PER_FRONT_ENTRY: f64 = 1e-9;
 const PER_FACTOR_ENTRY: f64 = 3e-9;
 const PER_MULTIPLY_ADD: f64 = 4e-11;
 /// The substitutions that a solve usually makes: one to solve, and two to measure the error.

@@ -12,7 +12,7 @@ use crate::solve::{Arcs, Unsolved};
 /// The panels of all fronts, for one variant of a chain.
 pub struct Factors<'a> {
     pub(super) plan: &'a Plan,
-    stored: Vec<f64>,
+    pub(super) stored: Vec<f64>,
 }
 
 impl<'a> Factors<'a> {

@@ -118,6 +118,16 @@ impl Plan {
         self.effort
     }
 
+    /// The most panels on a way from a leaf to a root.
+    pub(super) fn depth(&self) -> usize {
+        let mut depths = Vec::with_capacity(self.fronts.len());
+        for front in 0..self.fronts.len() {
+            let below = self.children[front].iter().map(|&at| depths[at as usize]);
+            depths.push(below.max().unwrap_or(0) + self.fronts.panels(front).count());
+        }
+        depths.into_iter().max().unwrap_or(0)
+    }
+
     pub(super) fn is_worth_threads(&self) -> bool {
         self.stages.len() > 1
     }

@@ -15,6 +15,12 @@ impl Factors<'_> {
         let mut buffers = Buffers::default();
         let mut within = |component: usize, values: &mut [f64]| {
             let fronts = plan.first_fronts[component]..plan.first_fronts[component + 1];
+            let last = fronts.end as usize - 1;
+            if fronts.len() == 1 && plan.fronts.pivots(last).len() == 1 {
+                // Every state of an acyclic chain is alone in its component.
+                values[plan.fronts.pivots(last).start] *= self.stored[plan.first_factors[last]];
+                return;
+            }
             for front in fronts.clone() {
                 self.forward(front as usize, side, values, &mut buffers);
             }

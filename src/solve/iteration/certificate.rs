@@ -55,12 +55,11 @@ impl<'a> Prover<'a> {
         let mut answer = self.refinement(side, given);
         let mut scales = vec![1.0; given.len()];
         // The error is no less than the relative residual, so a witness waits until that is small.
-        // Entries far below the largest may get no digits until the round after it has its own.
+        // Each round settles at least the largest of the entries that are left, or is the last.
         let mut unsettled = usize::MAX;
         let flows = loop {
             answer.improve(&scales, 0.0, &mut self.passes);
             scales = answer.scales();
-
             let flows = zip(&scales, &self.preconditioner.leaving);
             let flows: Vec<f64> = flows.map(|(x, d)| x.max(SMALLEST_SCALE) * d).collect();
             let left = answer

@@ -111,6 +111,16 @@ fn long_tails_take_few_passes() {
 }
 
 #[test]
+fn whatever_iteration_proves_on_arbitrary_chains_is_right() {
+    let mut random = Pcg64Mcg::new(9);
+    let proved = (0..300).filter(|round| {
+        let decades = [1.0, 6.0, 20.0][round % 3];
+        iterates(&Chain::arbitrary(1 + round % 70, decades, &mut random), 400)
+    });
+    assert!(proved.count() > 200);
+}
+
+#[test]
 fn an_iteration_that_is_cut_short_is_right_or_gives_nothing() {
     let chain = Chain::lattice(20);
     assert!(!iterates(&chain, 10));

@@ -16,7 +16,9 @@ const FEWEST_TO_SKIP_ORDERING: usize = 5_000;
 /// Elimination is the more accurate, so iteration must be this many times cheaper.
 const ITERATION_HANDICAP: f64 = 2.0;
 /// The passes over the chain that a trial may predict for a solve, if no ordering is to be made.
-const QUICK_PASSES: f64 = 100.0;
+const QUICK_PASSES: f64 = 200.0;
+/// Iteration hardly ever takes fewer passes, so a trial for fewer is not made.
+const BEST_CASE_PASSES: f64 = 50.0;
 /// The rough seconds after which iteration gives up.
 const PATIENCE: f64 = 4.0;
 /// The passes that iteration may make however large the chain.
@@ -75,7 +77,7 @@ impl<'a> Solver<'a> {
         // A system is expected to serve two solves.
         let break_even = effort.system / pass / 2.0;
         let affordable = break_even / ITERATION_HANDICAP;
-        if arcs.states() >= FEWEST_TO_ITERATE && affordable >= QUICK_PASSES / 2.0 {
+        if arcs.states() >= FEWEST_TO_ITERATE && affordable >= BEST_CASE_PASSES {
             solver.most_passes = solver.most_passes.min(4 * break_even as usize);
             solver.trial = solver.try_iteration(affordable.min(solver.most_passes as f64), None);
         }

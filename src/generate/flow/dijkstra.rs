@@ -3,8 +3,7 @@
 //! Each node's potential rises by its distance in the residual network, up to the radius at which
 //! the search stops. That opens a path from some sender to every deficit within the radius. The
 //! search goes on only while the settled nodes together have something left to send, so each unit
-//! of radius raises the dual objective. It takes O(m + n log nC) time for costs up to C, apart from
-//! stale entries in the heap.
+//! of radius raises the dual objective. It takes O(m log nC) time at worst, for costs up to C.
 
 use std::hint::select_unpredictable;
 
@@ -157,23 +156,17 @@ impl<C: Cost> Dijkstra<C> {
 
     #[inline]
     fn relax(&mut self, visit: Visit, dual: &Dual<C>, direction: Direction) {
-        let here = self.labels[visit.node as usize];
-        for &link in dual.links(direction).of(visit.node as usize) {
-            let there = &mut self.labels[link.to as usize];
+        let labels = &mut self.labels[..];
+        let here = labels[visit.node as usize];
+        let links = dual.links(direction).of(visit.node as usize);
+        self.reached.sift(links.iter().map(|link| {
+            let node = link.to;
+            let there = &mut labels[node as usize];
             let distance = here.distance + link.slack(here.potential, there.potential);
             let nearer = distance < there.distance;
             there.distance = select_unpredictable(nearer, distance, there.distance);
-            self.reached.push_if(
-                nearer,
-                (
-                    distance,
-                    Visit {
-                        node: link.to,
-                        ..visit
-                    },
-                ),
-            );
-        }
+            (nearer, (distance, Visit { node, ..visit }))
+        }));
     }
 }
 

@@ -68,18 +68,15 @@ impl<C: Cost> Dual<C> {
 
     /// Opens just the arcs whose slack is within the tolerance.
     pub(super) fn open_arcs(&mut self, tolerance: C) {
-        let mut open = std::mem::take(&mut self.open);
-        open.clear();
-        let links = &self.links(Direction::Forward).items;
-        for (index, (&tail, link)) in (0..).zip(self.tails.iter().zip(links)) {
-            let arc = Arc {
-                index,
-                tail,
-                head: link.to,
-            };
-            open.push_if(self.slack(arc) <= tolerance, arc);
-        }
-        self.open = open;
+        let links = &self.links[Direction::Forward as usize].items;
+        let potentials = &self.potentials[..];
+        let arcs = (0..).zip(self.tails.iter().zip(links));
+        self.open.clear();
+        self.open.sift(arcs.map(|(index, (&tail, link))| {
+            let head = link.to;
+            let slack = link.slack(potentials[tail as usize], potentials[head as usize]);
+            (slack <= tolerance, Arc { index, tail, head })
+        }));
     }
 
     /// The median cost of an even sample of the arcs.

@@ -45,9 +45,8 @@ impl Leaves {
         }
 
         self.queue.clear();
-        for (node, incidence) in (0..).zip(&*incidences) {
-            self.queue.push_if(incidence.degree == 1, node);
-        }
+        let degrees = incidences.iter().map(|incidence| incidence.degree);
+        self.queue.sift(degrees.map(|degree| degree == 1).zip(0..));
         let mut next = 0;
         while let Some(&leaf) = self.queue.get(next) {
             next += 1;
@@ -58,7 +57,7 @@ impl Leaves {
             let parent = &mut incidences[last.neighbours as usize];
             parent.degree -= 1;
             parent.toggle(last.places, leaf);
-            self.queue.push_if(parent.degree == 1, last.neighbours);
+            self.queue.sift([(parent.degree == 1, last.neighbours)]);
 
             let arc = arcs[last.places as usize];
             let excess = flow.excesses[leaf as usize];
@@ -68,10 +67,8 @@ impl Leaves {
 
         self.core.clear();
         let remains = |node: u32| incidences[node as usize].degree > 0;
-        for &arc in arcs {
-            self.core
-                .push_if(remains(arc.tail) & remains(arc.head), arc);
-        }
+        let in_core = |arc: Arc| remains(arc.tail) & remains(arc.head);
+        self.core.sift(arcs.iter().map(|&arc| (in_core(arc), arc)));
         &self.core
     }
 }

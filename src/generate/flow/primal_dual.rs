@@ -8,8 +8,8 @@
 //!
 //! No phase lowers the dual objective, a bounded integer, and a phase from all senders raises it
 //! unless the tolerance has just shrunk, so the method ends. That bound is only pseudo-polynomial.
-//! In practice a phase takes about linear time, and phases number in the tens, or about the square
-//! root of the nodes on a lattice.
+//! In practice a phase takes about linear time, and phases number in the tens, though on a lattice
+//! they grow almost as the square root of the nodes.
 
 use super::dijkstra::{Dijkstra, Senders};
 use super::dual::Dual;
@@ -22,7 +22,7 @@ use super::{Cost, Network};
 /// integers, whose many ties already open arcs in bulk.
 const FIRST_TOLERANCE_SHIFT: usize = 4;
 const NEXT_TOLERANCE_SHIFT: usize = 3;
-/// An imbalance below this is no cause for a phase from large senders.
+/// A stall is not put down to a large sender unless it has so much to send.
 const LARGE_IMBALANCE: i64 = 16;
 
 /// The flow on each arc. `C` must be wide enough for the network's costs.
@@ -40,11 +40,12 @@ pub(super) fn solve<C: Cost>(network: &Network<'_>) -> Vec<u64> {
     };
     let mut tolerance = solver.dual.typical_cost() >> FIRST_TOLERANCE_SHIFT;
     // Starting from the hubs gives potentials that would otherwise take many phases to spread.
-    solver.meet_supplies(tolerance, true);
+    solver.run_phase_from_large_senders(1, tolerance);
+    solver.meet_supplies(tolerance);
     while tolerance > C::zero() {
         tolerance = solver.largest_slack_on_flow() >> NEXT_TOLERANCE_SHIFT;
         solver.cancel_flows_beyond(tolerance);
-        solver.meet_supplies(tolerance, false);
+        solver.meet_supplies(tolerance);
     }
     solver
         .flow
@@ -66,21 +67,26 @@ struct Solver<C> {
 }
 
 impl<C: Cost> Solver<C> {
-    fn meet_supplies(&mut self, tolerance: C, mut favour_large: bool) {
-        let mut unsent = self.flow.unsent();
-        while unsent > 0 {
-            let mut senders = Senders::All;
-            if favour_large {
-                let (largest, direction) = self.flow.largest_imbalance();
-                if largest >= LARGE_IMBALANCE {
-                    senders = Senders::Large(largest / 4);
-                    self.direction = direction;
-                }
+    fn meet_supplies(&mut self, tolerance: C) {
+        loop {
+            let unsent = self.flow.unsent();
+            if unsent == 0 {
+                return;
             }
-            self.run_phase(senders, tolerance);
-            let before = std::mem::replace(&mut unsent, self.flow.unsent());
-            let stalled = before - unsent < before / 4;
-            favour_large = stalled && senders == Senders::All;
+            self.run_phase(Senders::All, tolerance);
+            let stalled = self.flow.unsent() > unsent - unsent / 4;
+            if stalled {
+                self.run_phase_from_large_senders(LARGE_IMBALANCE, tolerance);
+            }
+        }
+    }
+
+    /// Does nothing unless some excess or deficit reaches `least`.
+    fn run_phase_from_large_senders(&mut self, least: i64, tolerance: C) {
+        let (largest, direction) = self.flow.largest_imbalance();
+        if largest >= least {
+            self.direction = direction;
+            self.run_phase(Senders::Large(largest / 4 + 1), tolerance);
         }
     }
 

@@ -37,7 +37,7 @@ impl PushRelabel {
         let nodes = self.residual.excesses.len();
         self.labels.resize(nodes, 0);
         self.live.clear();
-        (0..nodes as u32).for_each(|node| self.live.push_if(true, node));
+        self.live.sift((0..nodes as u32).map(|node| (true, node)));
         self.flip = 0;
         if first == Direction::Backward {
             self.turn();
@@ -69,22 +69,25 @@ impl PushRelabel {
     /// Searches breadth first from the deficits. The nodes that it misses are dead for good.
     fn label(&mut self) {
         let labels = &mut self.labels[..];
+        let flip = self.flip;
         self.reached.clear();
-        for &node in self.live.iter() {
+        self.reached.sift(self.live.iter().map(|&node| {
             let receives = self.residual.excesses[node as usize] < 0;
             labels[node as usize] = if receives { 0 } else { UNREACHED };
-            self.reached.push_if(receives, node);
-        }
+            (receives, node)
+        }));
         let mut next = 0;
         while let Some(&node) = self.reached.get(next) {
             next += 1;
             let further = labels[node as usize] + 1;
-            for edge in self.residual.edges.of(node as usize) {
+            let edges = self.residual.edges.of(node as usize);
+            self.reached.sift(edges.iter().map(|edge| {
                 let label = &mut labels[edge.to as usize];
-                let is_new = (*label == UNREACHED) & (!edge.room != self.flip);
+                let room_back = !edge.room ^ flip;
+                let is_new = (*label == UNREACHED) & (room_back > 0);
                 *label = select_unpredictable(is_new, further, *label);
-                self.reached.push_if(is_new, edge.to);
-            }
+                (is_new, edge.to)
+            }));
         }
         for &node in self.live.iter() {
             labels[node as usize] = labels[node as usize].min(DEAD);

@@ -74,10 +74,12 @@ impl Residual {
             self.numbers[arc.head as usize] = 1;
         }
         self.nodes.clear();
-        for (node, number) in self.numbers.iter_mut().enumerate() {
-            let is_end = *number == 1;
-            *number = self.nodes.len() as u32;
-            self.nodes.push_if(is_end, node);
-        }
+        let mut next = 0;
+        self.nodes
+            .sift(self.numbers.iter_mut().enumerate().map(|(node, number)| {
+                let mark = std::mem::replace(number, next);
+                next += mark;
+                (mark == 1, node)
+            }));
     }
 }

@@ -10,24 +10,32 @@ pub(super) struct Sieve<T> {
     kept: usize,
 }
 
-impl<T: Copy> Sieve<T> {
+impl<T: Copy + Default> Sieve<T> {
     pub(super) fn clear(&mut self) {
         self.kept = 0;
     }
 
-    #[inline]
-    pub(super) fn push_if(&mut self, keep: bool, item: T) {
-        match self.slots.get_mut(self.kept) {
-            Some(slot) => *slot = item,
-            None => self.grow(item),
+    /// Appends the items that come with `true`.
+    #[inline(always)]
+    pub(super) fn sift(&mut self, items: impl IntoIterator<Item = (bool, T)>) {
+        // Local copies stay in registers.
+        let mut kept = self.kept;
+        let mut slots = &mut self.slots[..];
+        for (keep, item) in items {
+            if kept >= slots.len() {
+                slots = grow(&mut self.slots);
+            }
+            slots[kept] = item;
+            kept += usize::from(keep);
         }
-        self.kept += usize::from(keep);
+        self.kept = kept;
     }
+}
 
-    #[cold]
-    fn grow(&mut self, item: T) {
-        self.slots.resize(self.kept + self.kept / 4 + 16, item);
-    }
+#[cold]
+fn grow<T: Copy + Default>(slots: &mut Vec<T>) -> &mut [T] {
+    slots.resize(slots.len() + slots.len() / 4 + 16, T::default());
+    slots
 }
 
 impl<T> Deref for Sieve<T> {

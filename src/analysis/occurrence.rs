@@ -5,6 +5,7 @@ use super::milestones::Milestones;
 use super::rounding::Approximate;
 use super::totals::Totals;
 use super::{Allowance, Solved};
+use crate::graph::reachable;
 use crate::solve::Returns;
 
 #[derive(Clone, Copy)]
@@ -85,12 +86,18 @@ pub(super) fn of_group(solved: &Solved<'_>, arcs: &[u32]) -> Occurrence {
     let mut is_member = vec![false; chain.arcs()];
     arcs.iter().for_each(|&arc| is_member[arc as usize] = true);
     let count = |arc: usize| f64::from(u8::from(is_member[arc]));
-    // With the arcs leading out of the chain, a test takes at most one.
-    let first_times = solved.solver.system(arcs).totals(&chain.means(count));
-    Occurrence {
-        chance: first_times.ok().map(|found| found.values[chain.start].min(1.0)).into(),
-        variance: variance(solved, count),
-    }
+    let avoiding = |state: u32| {
+        let arcs = (state as usize != chain.states()).then(|| chain.arcs_from(state as usize));
+        arcs.into_iter().flatten().filter(|&arc| !is_member[arc]).map(|arc| chain.head(arc) as u32)
+    };
+    let chance = if reachable(chain.states() + 1, chain.start as u32, avoiding)[chain.states()] {
+        // With the arcs leading out of the chain, a test takes at most one.
+        let first_times = solved.solver.system(arcs).totals(&chain.means(count));
+        first_times.ok().map(|found| found.values[chain.start].min(1.0))
+    } else {
+        Some(1.0)
+    };
+    Occurrence { chance: chance.into(), variance: variance(solved, count) }
 }
 
 /// What is nearly, but not quite, taken exactly once needs a solve of its own for its variance.

@@ -57,19 +57,35 @@ impl Closed {
     }
 }
 
+/// What the flow pays for a unit of cost, for a test and for a step. A cycle has at most one
+/// closing arc and one arc from each state, so each of these only breaks ties of those before it.
+struct Prices {
+    cost: u128,
+    test: u128,
+    step: u128,
+}
+
+impl Prices {
+    fn new(chain: &Chain, arcs: &[u32]) -> Self {
+        // Free steps could be repeated without end. Otherwise small prices make a faster flow.
+        let is_free = |&arc: &u32| chain.drawn(arc).is_some() && chain.cost(arc) == 0.0;
+        let step = u128::from(arcs.iter().any(is_free));
+        let test = 1 + step * chain.states() as u128;
+        Self { cost: 2 * test, test, step }
+    }
+}
+
 impl Coverage {
     pub(super) fn new(chain: &Chain, limits: &Limits) -> Result<Self, Error> {
         let Closed { first_arc, heads, arcs, surplus, unreachable } = Closed::new(chain);
         let costs: Vec<f64> = arcs.iter().map(|&arc| chain.cost(arc)).collect();
-        let whole = whole_costs::scale(&costs, largest_cost(chain.states()) / 2);
-        // A cycle takes the closing arc at most once, so half a unit on it only breaks ties.
-        let doubled: Vec<u128> = whole.costs.iter().map(|cost| 2 * cost).chain([1]).collect();
-        let mut uses = cheapest_flow(&Network {
-            first_arc: &first_arc,
-            heads: &heads,
-            costs: &doubled,
-            supplies: &surplus,
-        });
+        let prices = Prices::new(chain, &arcs);
+        let whole = whole_costs::scale(&costs, largest_cost(chain.states()) / prices.cost - 1);
+        let price = |cost: &u128| cost * prices.cost + prices.step;
+        let priced: Vec<u128> = whole.costs.iter().map(price).chain([prices.test]).collect();
+        let network =
+            Network { first_arc: &first_arc, heads: &heads, costs: &priced, supplies: &surplus };
+        let mut uses = cheapest_flow(&network);
 
         let mut steps = 0_u64;
         for (uses, _) in uses.iter_mut().zip(&arcs).filter(|&(_, &arc)| chain.drawn(arc).is_some())

@@ -1,6 +1,6 @@
 //! Copies submodels into the model that uses them, one instance for each use.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use super::calls::Call;
@@ -61,9 +61,14 @@ pub(crate) fn flatten(
     while let Some((arc, caller, call)) = flattener.pending.pop() {
         flattener.flat.arcs[arc as usize].to = flattener.instantiate(caller, call);
     }
+    // All instances of a submodel have its problems, which one report covers.
+    let mut reported = HashSet::new();
     for finding in findings(&flattener.flat, &part) {
         let (instance, state) = flattener.origins[finding.states[0] as usize];
-        report(&finding, &flattener.flat, (flattener.instances[instance].part, state), diagnostics);
+        let owner = flattener.instances[instance].part;
+        if reported.insert((std::ptr::from_ref(owner), state)) {
+            report(&finding, &flattener.flat, (owner, state), diagnostics);
+        }
     }
     Ok(flattener.flat)
 }

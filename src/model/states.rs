@@ -25,6 +25,8 @@ pub(super) fn settle(draft: &mut Draft, reporter: &mut Reporter<'_>) -> Result<S
         draft.states[sink as usize].sink = true;
     }
     check_ends(draft, reporter);
+    // With a sink that does not end tests, every state would seem to be a trap.
+    draft.incomplete |= draft.arcs.iter().any(|arc| draft.states[arc.from as usize].sink);
     find_source(draft, reporter)
 }
 

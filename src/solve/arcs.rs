@@ -54,10 +54,8 @@ impl<'a> Arcs<'a> {
 
     /// The index, tail and head of each arc that joins two different states.
     pub(super) fn links(self) -> impl Iterator<Item = (usize, usize, usize)> + Clone + 'a {
-        let arcs_of = move |tail| {
-            self.out_of(tail)
-                .map(move |arc| (arc, tail, self.heads[arc] as usize))
-        };
+        let arcs_of =
+            move |tail| self.out_of(tail).map(move |arc| (arc, tail, self.heads[arc] as usize));
         (0..self.states())
             .flat_map(arcs_of)
             .filter(move |&(_, tail, head)| head != tail && head != self.states())

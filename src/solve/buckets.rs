@@ -11,10 +11,7 @@ pub(super) struct Buckets<T> {
 impl<T: Copy + Default> Buckets<T> {
     /// No lists yet.
     pub fn new() -> Self {
-        Self {
-            starts: vec![0],
-            items: Vec::new(),
-        }
+        Self { starts: vec![0], items: Vec::new() }
     }
 
     /// Groups items by keys below `count`, keeping their order. Linear time.

@@ -73,11 +73,7 @@ impl Components {
                 }
             }
         }
-        Self {
-            of_state,
-            count,
-            postorder: Arc::new(Order::new(postorder)),
-        }
+        Self { of_state, count, postorder: Arc::new(Order::new(postorder)) }
     }
 
     /// Whether many arcs go to distinct states further off in the postorder than a lattice is wide.

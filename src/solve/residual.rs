@@ -19,10 +19,7 @@ pub(super) struct Sum {
 
 impl From<f64> for Sum {
     fn from(high: f64) -> Self {
-        Self {
-            high,
-            ..Self::default()
-        }
+        Self { high, ..Self::default() }
     }
 }
 
@@ -83,11 +80,7 @@ pub(super) struct Residual<'a> {
 impl<'a> Residual<'a> {
     pub fn new(arcs: Arcs<'a>, side: Side, given: &[f64]) -> Self {
         let entries = given.iter().copied().map(Sum::from).collect();
-        Self {
-            arcs,
-            side,
-            entries,
-        }
+        Self { arcs, side, entries }
     }
 
     /// Adds `step` to x. Linear time.

@@ -112,12 +112,7 @@ impl<'a> Solver<'a> {
         for &arc in diverted {
             heads.to_mut()[arc as usize] = self.arcs.states() as u32;
         }
-        let mut system = System {
-            solver: self,
-            heads,
-            iteration: None,
-            factors: OnceLock::new(),
-        };
+        let mut system = System { solver: self, heads, iteration: None, factors: OnceLock::new() };
         if let Some(trial) = &self.trial {
             system.iteration = Some(match diverted {
                 [] => Arc::clone(&trial.iteration),
@@ -194,10 +189,7 @@ impl<'a> System<'a> {
     }
 
     fn arcs(&self) -> Arcs<'_> {
-        Arcs {
-            heads: &self.heads,
-            ..self.solver.arcs
-        }
+        Arcs { heads: &self.heads, ..self.solver.arcs }
     }
 
     fn factors(&self) -> Result<&Factors<'a>, Unsolved> {

@@ -1,7 +1,9 @@
 //! What stands between `($` and `$)`: values, variables and directives.
 
+use std::collections::BTreeSet;
+
 use super::lexer::{Token, Tokens};
-use crate::diagnostic::{Reported, Span, nearest};
+use crate::diagnostic::{Reported, Reporter, Span, nearest};
 use crate::number;
 
 const DEEPEST_EXPRESSION: usize = 200;
@@ -16,6 +18,8 @@ pub(super) struct Binding<'a> {
     pub name: Name<'a>,
     pub value: f64,
     pub at: Span,
+    /// Whether it was written without a key, and evaluated with the key's variables.
+    pub is_inherited: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -164,60 +168,68 @@ fn operand<'a>(
 }
 
 impl<'a> Constraint<'a> {
-    /// Evaluates the items in order and appends them to `bindings`. One that is faulty is
-    /// reported and gets NaN, which spreads without further reports.
-    pub fn bind(&self, bindings: &mut Vec<Binding<'a>>, tokens: &mut Tokens<'a>) {
+    /// Evaluates the items in order and appends them to `bindings`. An item without a key is also
+    /// evaluated for each profile that has variables of its own, but no such item.
+    pub fn bind(&self, bindings: &mut Vec<Binding<'a>>, reporter: &mut Reporter<'_>) {
         for &(name, ref code, at) in &self.items {
-            let mut stack: Vec<f64> = Vec::new();
-            for operation in code {
-                let value = match *operation {
-                    Operation::Number(value) => value,
-                    Operation::Variable(name, at) => self.variable(name, at, bindings, tokens),
-                    Operation::Binary(operator) => {
-                        let (right, left) =
-                            (stack.pop().unwrap_or_default(), stack.pop().unwrap_or_default());
-                        apply(operator, left, right).unwrap_or_else(|| {
-                            let message = format!("{left} {operator} {right} has no finite value");
-                            tokens.reporter.error(
-                                at,
-                                message,
-                                "check the divisors and the exponents",
-                            );
-                            f64::NAN
-                        })
-                    }
-                };
-                stack.push(value);
-            }
-            bindings.push(Binding { key: self.key, name, value: stack[0], at });
+            let written = || bindings.iter().filter(|binding| !binding.is_inherited);
+            let has_own = |key: &Key<'a>| written().any(|own| own.key == *key && own.name == name);
+            let variables = written().filter(|binding| matches!(binding.name, Name::Variable(_)));
+            let heirs = variables.map(|binding| binding.key).filter(|key| !has_own(key));
+            let keys: BTreeSet<Key<'a>> =
+                heirs.filter(|_| self.key.is_none()).chain([self.key]).collect();
+            let binding = |key| {
+                let value = evaluate(code, key, bindings, at, reporter);
+                Binding { key, name, value, at, is_inherited: key != self.key }
+            };
+            let evaluated: Vec<Binding<'a>> = keys.into_iter().map(binding).collect();
+            bindings.extend(evaluated);
         }
     }
+}
 
-    fn variable(
-        &self,
-        name: &'a str,
-        at: Span,
-        bindings: &[Binding<'a>],
-        tokens: &mut Tokens<'a>,
-    ) -> f64 {
-        look_up(bindings, self.key, Name::Variable(name)).unwrap_or_else(|| {
-            let variables = bindings.iter().filter_map(|binding| match binding.name {
-                Name::Variable(known) if known != name => Some(known),
-                _ => None,
-            });
-            let remedy = match nearest(
-                name,
-                variables.chain(["assume", "fill", "normalize", "emax"]),
-            ) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None => format!(
-                    "assign it earlier in this state or before `model`, as in ($ {name} = 0.5 $)"
-                ),
-            };
-            tokens.reporter.error(at, format!("the variable `{name}` has no value here"), remedy);
-            f64::NAN
-        })
+/// What is faulty is reported and gets NaN, which spreads without further reports.
+fn evaluate(
+    code: &[Operation<'_>],
+    key: Key<'_>,
+    bindings: &[Binding<'_>],
+    at: Span,
+    reporter: &mut Reporter<'_>,
+) -> f64 {
+    let mut stack: Vec<f64> = Vec::new();
+    for operation in code {
+        let value = match *operation {
+            Operation::Number(value) => Ok(value),
+            Operation::Variable(name, at) => look_up(bindings, key, Name::Variable(name))
+                .ok_or_else(|| report_unknown(name, at, bindings, reporter)),
+            Operation::Binary(operator) => {
+                let [right, left] = [(); 2].map(|()| stack.pop().unwrap_or_default());
+                apply(operator, left, right).ok_or_else(|| {
+                    let message = format!("{left} {operator} {right} has no finite value");
+                    reporter.error(at, message, "check the divisors and the exponents")
+                })
+            }
+        };
+        stack.push(value.unwrap_or(f64::NAN));
     }
+    stack[0]
+}
+
+fn report_unknown(
+    name: &str,
+    at: Span,
+    bindings: &[Binding<'_>],
+    reporter: &mut Reporter<'_>,
+) -> Reported {
+    let variables = bindings.iter().filter_map(|binding| match binding.name {
+        Name::Variable(known) if known != name => Some(known),
+        _ => None,
+    });
+    let remedy = match nearest(name, variables.chain(["assume", "fill", "normalize", "emax"])) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => format!("assign it earlier in this state or before `model`: ($ {name} = 0.5 $)"),
+    };
+    reporter.error(at, format!("the variable `{name}` has no value here"), remedy)
 }
 
 fn apply(operator: char, left: f64, right: f64) -> Option<f64> {

@@ -186,7 +186,7 @@ impl<'a> Parser<'a> {
         let first = self.scope.len();
         constraints
             .iter()
-            .for_each(|constraint| constraint.bind(&mut self.scope, &mut self.tokens));
+            .for_each(|constraint| constraint.bind(&mut self.scope, &mut self.tokens.reporter));
         for value in self.scope[first..].iter().filter(|binding| binding.name == Name::Value) {
             self.tokens.reporter.error(
                 value.at,
@@ -201,7 +201,7 @@ impl<'a> Parser<'a> {
         let first = self.scope.len();
         constraints
             .iter()
-            .for_each(|constraint| constraint.bind(&mut self.scope, &mut self.tokens));
+            .for_each(|constraint| constraint.bind(&mut self.scope, &mut self.tokens.reporter));
         let mut values: Vec<Binding<'a>> = Vec::new();
         for binding in
             self.scope.extract_if(first.., |binding| !matches!(binding.name, Name::Variable(_)))
@@ -212,7 +212,10 @@ impl<'a> Parser<'a> {
                     "this directive stands before an arc",
                     "put it before the state, or before `model`",
                 );
-            } else if values.iter().any(|earlier| earlier.key == binding.key) {
+            } else if values
+                .iter()
+                .any(|earlier| earlier.key == binding.key && !earlier.is_inherited)
+            {
                 self.tokens.reporter.error(
                     binding.at,
                     "the arc already has a value",

@@ -75,11 +75,11 @@ impl<C: Cost> Dijkstra<C> {
             Direction::Backward => C::zero().wrapping_sub(&potential),
         };
         self.labels.clear();
-        self.labels
-            .extend(dual.potentials.iter().map(|&potential| Label {
-                potential: orient(potential),
-                distance: C::max_value(),
-            }));
+        self.labels.extend(
+            dual.potentials
+                .iter()
+                .map(|&potential| Label { potential: orient(potential), distance: C::max_value() }),
+        );
         self.inflows.rebuild(&dual.open, flow, direction);
         self.start(flow, direction, senders);
         let radius = self.search(dual, flow, direction, senders);

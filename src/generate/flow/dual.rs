@@ -47,12 +47,7 @@ impl<C: Cost> Dual<C> {
             }
             links
         });
-        Self {
-            potentials: vec![C::zero(); nodes],
-            open: Sieve::default(),
-            links,
-            tails,
-        }
+        Self { potentials: vec![C::zero(); nodes], open: Sieve::default(), links, tails }
     }
 
     pub(super) fn links(&self, direction: Direction) -> &Adjacency<Link<C>> {
@@ -60,10 +55,8 @@ impl<C: Cost> Dual<C> {
     }
 
     pub(super) fn slack(&self, arc: Arc) -> C {
-        self.links(Direction::Forward).items[arc.index as usize].slack(
-            self.potentials[arc.tail as usize],
-            self.potentials[arc.head as usize],
-        )
+        self.links(Direction::Forward).items[arc.index as usize]
+            .slack(self.potentials[arc.tail as usize], self.potentials[arc.head as usize])
     }
 
     /// Opens just the arcs whose slack is within the tolerance.

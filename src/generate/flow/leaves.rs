@@ -34,8 +34,7 @@ impl Leaves {
     /// Moves flow on the arcs outside the 2-core, and returns those inside it.
     pub(super) fn prune(&mut self, arcs: &[Arc], flow: &mut Pseudoflow) -> &[Arc] {
         self.incidences.clear();
-        self.incidences
-            .resize(flow.excesses.len(), Incidence::default());
+        self.incidences.resize(flow.excesses.len(), Incidence::default());
         let incidences = &mut self.incidences[..];
         for (place, arc) in (0..).zip(arcs) {
             for (end, neighbour) in [(arc.tail, arc.head), (arc.head, arc.tail)] {

@@ -50,11 +50,7 @@ pub fn cheapest_flow(network: &Network<'_>) -> Vec<u64> {
     let nodes = network.supplies.len();
     let dearest = network.costs.iter().copied().max().unwrap_or(0);
     assert!(dearest <= largest_cost(nodes), "a cost is too large");
-    assert_eq!(
-        network.supplies.iter().sum::<i64>(),
-        0,
-        "unequal supply and demand"
-    );
+    assert_eq!(network.supplies.iter().sum::<i64>(), 0, "unequal supply and demand");
     if dearest <= largest_cost_in::<u32>(nodes) {
         primal_dual::solve::<u32>(network)
     } else if dearest <= largest_cost_in::<u64>(nodes) {

@@ -47,12 +47,7 @@ pub(super) fn solve<C: Cost>(network: &Network<'_>) -> Vec<u64> {
         solver.cancel_flows_beyond(tolerance);
         solver.meet_supplies(tolerance);
     }
-    solver
-        .flow
-        .flows
-        .into_iter()
-        .map(i64::cast_unsigned)
-        .collect()
+    solver.flow.flows.into_iter().map(i64::cast_unsigned).collect()
 }
 
 struct Solver<C> {
@@ -92,8 +87,7 @@ impl<C: Cost> Solver<C> {
 
     fn run_phase(&mut self, senders: Senders, tolerance: C) {
         let Self { flow, dual, .. } = self;
-        self.dijkstra
-            .raise_potentials(dual, flow, self.direction, senders);
+        self.dijkstra.raise_potentials(dual, flow, self.direction, senders);
         dual.open_arcs(tolerance);
         self.direction = self.direction.opposite();
         let core = self.leaves.prune(&dual.open, flow);
@@ -102,9 +96,7 @@ impl<C: Cost> Solver<C> {
 
     fn largest_slack_on_flow(&self) -> C {
         let used = self.dual.open.iter().filter(|&&arc| self.flow.on(arc) > 0);
-        used.map(|&arc| self.dual.slack(arc))
-            .max()
-            .unwrap_or_default()
+        used.map(|&arc| self.dual.slack(arc)).max().unwrap_or_default()
     }
 
     fn cancel_flows_beyond(&mut self, tolerance: C) {

@@ -54,9 +54,7 @@ impl PushRelabel {
     }
 
     fn has_live_excess(&self) -> bool {
-        self.live
-            .iter()
-            .any(|&node| self.residual.excesses[node as usize] > 0)
+        self.live.iter().any(|&node| self.residual.excesses[node as usize] > 0)
     }
 
     fn turn(&mut self) {
@@ -114,9 +112,7 @@ impl PushRelabel {
     /// Pushes the node's excess to lower labels, and relabels the node if any is left.
     #[inline]
     fn discharge<const QUEUE_RECEIVERS: bool>(&mut self, node: usize) {
-        let Residual {
-            edges, excesses, ..
-        } = &mut self.residual;
+        let Residual { edges, excesses, .. } = &mut self.residual;
         if excesses[node] <= 0 {
             return;
         }

@@ -18,11 +18,7 @@ impl<C: Cost, T: Copy> RadixHeap<C, T> {
     const BITS: usize = 8 * size_of::<C>();
 
     pub(super) fn new() -> Self {
-        Self {
-            buckets: vec![Vec::new(); Self::BITS + 1],
-            occupied: [0; 3],
-            floor: C::zero(),
-        }
+        Self { buckets: vec![Vec::new(); Self::BITS + 1], occupied: [0; 3], floor: C::zero() }
     }
 
     pub(super) fn clear(&mut self) {

@@ -33,27 +33,17 @@ impl Residual {
     pub(super) fn load(&mut self, arcs: &[Arc], flow: &Pseudoflow) {
         self.number_ends(arcs, flow.excesses.len());
         self.excesses.clear();
-        self.excesses
-            .extend(self.nodes.iter().map(|&node| flow.excesses[node]));
+        self.excesses.extend(self.nodes.iter().map(|&node| flow.excesses[node]));
 
         let ends = |arc: &Arc| [arc.tail, arc.head].map(|node| self.numbers[node as usize]);
-        self.edges
-            .reserve(self.nodes.len(), arcs.iter().flat_map(ends));
+        self.edges.reserve(self.nodes.len(), arcs.iter().flat_map(ends));
         self.reverse_edges.clear();
         for arc in arcs {
             let [tail, head] = ends(arc);
             let (along, against) = (self.edges.claim(tail), self.edges.claim(head));
             let room = flow.on(*arc).cast_unsigned();
-            self.edges.items[along] = Edge {
-                to: head,
-                twin: against as u32,
-                room: !room,
-            };
-            self.edges.items[against] = Edge {
-                to: tail,
-                twin: along as u32,
-                room,
-            };
+            self.edges.items[along] = Edge { to: head, twin: against as u32, room: !room };
+            self.edges.items[against] = Edge { to: tail, twin: along as u32, room };
             self.reverse_edges.push(against as u32);
         }
     }
@@ -75,11 +65,10 @@ impl Residual {
         }
         self.nodes.clear();
         let mut next = 0;
-        self.nodes
-            .sift(self.numbers.iter_mut().enumerate().map(|(node, number)| {
-                let mark = std::mem::replace(number, next);
-                next += mark;
-                (mark == 1, node)
-            }));
+        self.nodes.sift(self.numbers.iter_mut().enumerate().map(|(node, number)| {
+            let mark = std::mem::replace(number, next);
+            next += mark;
+            (mark == 1, node)
+        }));
     }
 }

@@ -9,9 +9,8 @@ type Arc = (usize, usize, u128);
 /// The arcs in order of tail, each with its flow, which is checked to meet the supplies.
 fn solve(mut arcs: Vec<Arc>, supplies: &[i64]) -> Vec<(Arc, u64)> {
     arcs.sort_by_key(|arc| arc.0);
-    let first_arc: Vec<_> = (0..=supplies.len())
-        .map(|node| arcs.partition_point(|arc| arc.0 < node) as u32)
-        .collect();
+    let first_arc: Vec<_> =
+        (0..=supplies.len()).map(|node| arcs.partition_point(|arc| arc.0 < node) as u32).collect();
     let flows = cheapest_flow(&Network {
         first_arc: &first_arc,
         heads: &arcs.iter().map(|arc| arc.1 as u32).collect::<Vec<_>>(),
@@ -24,10 +23,7 @@ fn solve(mut arcs: Vec<Arc>, supplies: &[i64]) -> Vec<(Arc, u64)> {
         sent[tail] += i128::from(flow);
         sent[head] -= i128::from(flow);
     }
-    assert!(
-        sent.into_iter()
-            .eq(supplies.iter().map(|&supply| i128::from(supply)))
-    );
+    assert!(sent.into_iter().eq(supplies.iter().map(|&supply| i128::from(supply))));
     arcs.into_iter().zip(flows).collect()
 }
 
@@ -60,9 +56,8 @@ fn check_random_networks(count: u64, most_nodes: usize, cost: impl Fn(&mut Pcg64
         let ring = rng.random_range(1..=most_nodes);
         let nodes = ring + rng.random_range(0..3);
         let span = rng.random_range(1..=ring);
-        let mut arcs: Vec<_> = (0..ring)
-            .map(|tail| (tail, (tail + 1) % ring, cost(rng, nodes)))
-            .collect();
+        let mut arcs: Vec<_> =
+            (0..ring).map(|tail| (tail, (tail + 1) % ring, cost(rng, nodes))).collect();
         for _ in 0..rng.random_range(0..4 * ring) {
             let tail = rng.random_range(0..ring);
             let head = (tail + ring - span / 2 + rng.random_range(0..span)) % ring;
@@ -127,9 +122,7 @@ fn flows_are_cheapest_on_larger_networks() {
 #[test]
 fn a_deep_path_carries_a_unit_to_each_node() {
     let nodes = 200_000;
-    let arcs = (0..nodes)
-        .map(|tail| (tail, (tail + 1) % nodes, 2))
-        .collect();
+    let arcs = (0..nodes).map(|tail| (tail, (tail + 1) % nodes, 2)).collect();
     let mut supplies = vec![-1; nodes];
     supplies[0] += nodes as i64;
     for ((tail, ..), flow) in solve(arcs, &supplies) {

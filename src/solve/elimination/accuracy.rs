@@ -67,11 +67,7 @@ impl Factors<'_> {
                 }
             }
         }
-        Ok(Returns {
-            to_self,
-            to_tail,
-            error,
-        })
+        Ok(Returns { to_self, to_tail, error })
     }
 
     /// The inverse has no residual to measure, so it is judged by solves with the same factors.
@@ -112,10 +108,7 @@ impl Factors<'_> {
 
     /// A chance that underflowed may have been multiplied by many visits afterwards.
     fn drop_underflow(&self, arcs: Arcs, side: Side, values: &mut [f64]) -> Result<(), Unsolved> {
-        if !values
-            .iter()
-            .any(|&value| value != 0.0 && value < NEAR_UNDERFLOW)
-        {
+        if !values.iter().any(|&value| value != 0.0 && value < NEAR_UNDERFLOW) {
             return Ok(());
         }
         let gains = self.substitute(arcs, side, &vec![1.0; values.len()]);

@@ -34,10 +34,7 @@ impl Shape {
 
     /// This front with a child's pivots, if that is quicker than the two apart.
     pub fn absorbing(self, child: Self) -> Option<Self> {
-        let merged = Self {
-            pivots: self.pivots + child.pivots,
-            ..self
-        };
+        let merged = Self { pivots: self.pivots + child.pivots, ..self };
         (merged.factorising() < self.factorising() + child.factorising()).then_some(merged)
     }
 

@@ -27,13 +27,7 @@ pub struct Block<'a> {
 impl<'a> Block<'a> {
     /// A matrix whose rows start `stride` apart.
     pub fn new(data: &'a [f64], rows: usize, columns: usize, stride: usize) -> Self {
-        Self {
-            data,
-            rows,
-            columns,
-            row_step: stride,
-            column_step: 1,
-        }
+        Self { data, rows, columns, row_step: stride, column_step: 1 }
     }
 
     pub fn transposed(self) -> Self {
@@ -78,10 +72,7 @@ impl<'a> Block<'a> {
 pub fn add_product(target: &mut [f64], stride: usize, left: Block, right: Block) {
     let work = left.rows * left.columns * right.columns;
     if work >= SMALLEST_SHARED {
-        let band = left
-            .rows
-            .div_ceil(2 * left.rows.div_ceil(2 * BAND))
-            .max(NARROWEST_BAND);
+        let band = left.rows.div_ceil(2 * left.rows.div_ceil(2 * BAND)).max(NARROWEST_BAND);
         let bands = target.par_chunks_mut(band * stride);
         let bands = bands.take(left.rows.div_ceil(band)).enumerate();
         bands.for_each(|(index, target)| {

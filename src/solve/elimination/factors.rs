@@ -20,11 +20,7 @@ impl<'a> Factors<'a> {
     /// The time is about the sum over the fronts of pivots times size squared.
     pub fn new(plan: &'a Plan, arcs: Arcs, components: &Components) -> Result<Self, Unsolved> {
         let exits = arcs.chances(|state, head| !components.joins(state, head));
-        let assembly = Assembly {
-            plan,
-            arcs,
-            exits: plan.order.arrange(&exits),
-        };
+        let assembly = Assembly { plan, arcs, exits: plan.order.arrange(&exits) };
         let mut stored = vec![0.0; plan.first_factors[plan.fronts.len()]];
         let parts = split(&plan.stages, &mut stored, |front| plan.first_factors[front]);
         let mut jobs: Vec<_> = std::iter::zip(&plan.stages, parts)
@@ -104,10 +100,7 @@ impl Assembly<'_> {
 
     fn add_arcs(&self, front: usize, matrix: &mut [f64]) {
         let size = self.plan.fronts.size(front);
-        for (row, &exit) in self.exits[self.plan.fronts.pivots(front)]
-            .iter()
-            .enumerate()
-        {
+        for (row, &exit) in self.exits[self.plan.fronts.pivots(front)].iter().enumerate() {
             matrix[row * (size + 1) + size] = exit;
         }
         for entry in &self.plan.entries[front] {

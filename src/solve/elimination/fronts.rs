@@ -33,10 +33,7 @@ impl Fronts {
     }
 
     fn empty() -> Self {
-        Self {
-            first_pivots: vec![0],
-            borders: Buckets::new(),
-        }
+        Self { first_pivots: vec![0], borders: Buckets::new() }
     }
 
     /// Fronts in which a state can join only its last child. Their borders are not yet sorted.
@@ -95,8 +92,7 @@ impl Fronts {
     /// Ends the open front before the pivot `end`.
     fn close(&mut self, end: u32, touched: &[u32]) {
         self.first_pivots.push(end);
-        self.borders
-            .push(touched.iter().copied().filter(|&other| other >= end));
+        self.borders.push(touched.iter().copied().filter(|&other| other >= end));
     }
 
     /// The state above a front's last pivot.
@@ -141,10 +137,7 @@ impl Fronts {
     }
 
     pub fn shape(&self, front: usize) -> Shape {
-        Shape {
-            pivots: self.pivots(front).len(),
-            border: self.borders[front].len(),
-        }
+        Shape { pivots: self.pivots(front).len(), border: self.borders[front].len() }
     }
 
     pub fn len(&self) -> usize {

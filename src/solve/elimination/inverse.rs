@@ -34,11 +34,7 @@ impl Factors<'_> {
         let mut independent = Vec::new();
         for ((stage, diagonal), opposite) in plan.stages.iter().zip(diagonals).zip(opposites).rev()
         {
-            let job = Job {
-                stage,
-                diagonal,
-                opposite,
-            };
+            let job = Job { stage, diagonal, opposite };
             if stage.independent {
                 let start = shared.updates.len() - stage.leaves;
                 independent.push((job, shared.updates.drain(start..).collect()));
@@ -63,9 +59,7 @@ impl Factors<'_> {
             }
         }
         for (state, &value) in to_self.iter().enumerate() {
-            let loops = arcs
-                .out_of(state)
-                .filter(|&arc| arcs.heads[arc] as usize == state);
+            let loops = arcs.out_of(state).filter(|&arc| arcs.heads[arc] as usize == state);
             loops.for_each(|arc| to_tail[arc] = value);
         }
         (to_self, to_tail)

@@ -42,20 +42,14 @@ impl EliminationTree {
                 placed_parents[place as usize] = places[parents[position] as usize];
             }
         }
-        Some(Self {
-            order: Order::new(states),
-            parents: placed_parents,
-            neighbours,
-        })
+        Some(Self { order: Order::new(states), parents: placed_parents, neighbours })
     }
 }
 
 /// Sorted lists without repeats.
 fn neighbours(arcs: Arcs, components: &Components) -> Buckets<i32> {
     let states = arcs.states();
-    let inner = arcs
-        .links()
-        .filter(|&(_, tail, head)| components.joins(tail, head));
+    let inner = arcs.links().filter(|&(_, tail, head)| components.joins(tail, head));
     let both_ways = inner.flat_map(|(_, tail, head)| [(tail, head as i32), (head, tail as i32)]);
     let unsorted = Buckets::group(states, both_ways);
     // Transposing a symmetric pattern sorts it.

@@ -113,9 +113,7 @@ impl Panel {
 
         if rest > 0 {
             for row in 0..rest {
-                for (pivot, &value) in rest_rows[row * stride + first..][..width]
-                    .iter()
-                    .enumerate()
+                for (pivot, &value) in rest_rows[row * stride + first..][..width].iter().enumerate()
                 {
                     inward[pivot * rest + row] = value;
                 }
@@ -140,12 +138,7 @@ impl Panel {
             return;
         }
         let known = Block::new(&rest_rows[first + width..], rest, rest, stride);
-        add_product(
-            &mut pivot_rows[first + width..],
-            stride,
-            parts.onward,
-            known,
-        );
+        add_product(&mut pivot_rows[first + width..], stride, parts.onward, known);
 
         // N_RP = N_RR Q_RP stay, transposed so that the long side is contiguous.
         let (entering, columns) = zeroed(scratch, 2 * width * rest).split_at_mut(width * rest);
@@ -153,9 +146,7 @@ impl Panel {
         let entering = Block::new(entering, width, rest, rest);
         add_product(columns, rest, entering, known.transposed());
         for row in 0..rest {
-            for (pivot, entry) in rest_rows[row * stride + first..][..width]
-                .iter_mut()
-                .enumerate()
+            for (pivot, entry) in rest_rows[row * stride + first..][..width].iter_mut().enumerate()
             {
                 *entry = columns[pivot * rest + row];
             }

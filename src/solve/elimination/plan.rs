@@ -51,9 +51,7 @@ pub struct Plan {
 impl Plan {
     /// `None` if elimination would not fit in memory.
     pub fn new(arcs: Arcs, components: &Components) -> Option<Self> {
-        if is_hopeless(arcs, components, |arcs, components| {
-            fronts(arcs, components).is_some()
-        }) {
+        if is_hopeless(arcs, components, |arcs, components| fronts(arcs, components).is_some()) {
             return None;
         }
         let (fronts, order) = fronts(arcs, components)?;
@@ -106,11 +104,7 @@ impl Plan {
             bridges,
             first_fronts,
             first_factors,
-            effort: Effort {
-                system,
-                solve,
-                returns,
-            },
+            effort: Effort { system, solve, returns },
         })
     }
 

@@ -23,11 +23,7 @@ pub struct Stage {
 /// Where the work is small there is one stage, which is not called independent.
 pub fn stages(fronts: &Fronts, children: &Buckets<u32>, seconds: &[f64]) -> Vec<Stage> {
     let total: f64 = seconds.iter().sum();
-    let stage = |fronts, independent| Stage {
-        fronts,
-        independent,
-        leaves: 0,
-    };
+    let stage = |fronts, independent| Stage { fronts, independent, leaves: 0 };
     if total < 2.0 * SMALLEST_SHARE {
         return vec![stage(0..fronts.len(), false)];
     }

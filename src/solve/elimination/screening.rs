@@ -27,9 +27,7 @@ pub fn is_hopeless(
     for (merged, states) in (0..).zip(order.states.chunks(run)) {
         outward.clear();
         for state in states.iter().map(|&state| state as usize) {
-            let inner = arcs
-                .moves(state)
-                .filter(|&(head, _)| components.joins(state, head));
+            let inner = arcs.moves(state).filter(|&(head, _)| components.joins(state, head));
             let targets = inner.map(|(head, _)| order.positions[head] / run as u32);
             outward.extend(targets.filter(|&target| target != merged));
         }

@@ -30,12 +30,11 @@ impl Factors<'_> {
         };
         let bridges = |component: usize| {
             let kept = plan.bridges[component].iter();
-            kept.filter(|bridge| arcs.stays(bridge.arc))
-                .map(|bridge| Link {
-                    tail: bridge.tail,
-                    head: bridge.head,
-                    weight: arcs.probabilities[bridge.arc as usize],
-                })
+            kept.filter(|bridge| arcs.stays(bridge.arc)).map(|bridge| Link {
+                tail: bridge.tail,
+                head: bridge.head,
+                weight: arcs.probabilities[bridge.arc as usize],
+            })
         };
         let components = 0..plan.bridges.len();
         match side {
@@ -53,10 +52,7 @@ impl Factors<'_> {
 
     /// Passes what is given at a front's pivots on to its border.
     fn forward(&self, front: usize, side: Side, values: &mut [f64], buffers: &mut Buffers) {
-        let (pivots, border) = (
-            self.plan.fronts.pivots(front),
-            &self.plan.fronts.borders[front],
-        );
+        let (pivots, border) = (self.plan.fronts.pivots(front), &self.plan.fronts.borders[front]);
         let local = &mut buffers.front;
         local.clear();
         local.extend_from_slice(&values[pivots.clone()]);

@@ -38,9 +38,8 @@ pub fn bicgstab(
     let mut vectors = [given.clone(), given, vec![0.0; length], vec![0.0; length]];
     let [residual, direction, moved, smoothed] = vectors.each_mut().map(|v| &mut v[..length]);
     let mut solution = vec![0.0; length];
-    let [mut rho, mut least] = sums(length, |i| {
-        [shadow[i] * residual[i], (weights[i] * residual[i]).powi(2)]
-    });
+    let [mut rho, mut least] =
+        sums(length, |i| [shadow[i] * residual[i], (weights[i] * residual[i]).powi(2)]);
     let enough = least * goal.reduction.powi(2);
     let mut stalled = 0;
 
@@ -62,11 +61,7 @@ pub fn bicgstab(
             solution[i] += alpha * direction[i] + omega * residual[i];
             residual[i] -= omega * smoothed[i];
             let square = |value: f64| (weights[i] * value).powi(2);
-            [
-                shadow[i] * residual[i],
-                square(residual[i]),
-                square(solution[i]),
-            ]
+            [shadow[i] * residual[i], square(residual[i]), square(solution[i])]
         });
         let beta = (next_rho / rho) * (alpha / omega);
         if left <= enough.max(size * ATTAINABLE.powi(2)) || !beta.is_finite() {

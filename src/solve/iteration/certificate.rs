@@ -62,9 +62,7 @@ impl<'a> Prover<'a> {
             scales = answer.scales();
             let flows = zip(&scales, &self.preconditioner.leaving);
             let flows: Vec<f64> = flows.map(|(x, d)| x.max(SMALLEST_SCALE) * d).collect();
-            let left = answer
-                .ratios(&flows)
-                .filter(|&ratio| !ratio.le(&LARGEST_ERROR));
+            let left = answer.ratios(&flows).filter(|&ratio| !ratio.le(&LARGEST_ERROR));
             match left.count() {
                 0 => break flows,
                 left if left < unsettled && self.passes > 0 => unsettled = left,
@@ -124,9 +122,7 @@ struct Refinement<'a> {
 impl Refinement<'_> {
     fn improve(&mut self, scales: &[f64], reduction: f64, passes: &mut usize) {
         let (goal, lacking) = (Goal { scales, reduction }, self.residual.values());
-        let step = self
-            .preconditioner
-            .approximate(self.side, &lacking, goal, passes);
+        let step = self.preconditioner.approximate(self.side, &lacking, goal, passes);
         self.residual.advance(&step);
         zip(&mut self.values, step).for_each(|(sum, change)| sum.add(change));
     }

@@ -52,12 +52,8 @@ impl Iteration {
         let ones = vec![1.0; self.preconditioner.order.states.len()];
         let allowed = (most_passes / TRIALS_PER_SOLVE) as usize;
         let mut passes = allowed;
-        let goal = Goal {
-            scales: &ones,
-            reduction: TRIAL_REDUCTION,
-        };
-        self.preconditioner
-            .approximate(Side::Totals, &ones, goal, &mut passes);
+        let goal = Goal { scales: &ones, reduction: TRIAL_REDUCTION };
+        self.preconditioner.approximate(Side::Totals, &ones, goal, &mut passes);
         (passes > 0).then(|| PROOF_PASSES + TRIALS_PER_SOLVE * (allowed - passes) as f64)
     }
 

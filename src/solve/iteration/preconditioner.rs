@@ -43,10 +43,7 @@ impl Preconditioner {
         let (mut pivots, mut excess) = (Vec::with_capacity(states), Vec::with_capacity(states));
         let mut links = vec![Link::default(); arcs.heads.len()];
         let mut gap = 0..links.len();
-        let none = WayBack {
-            head: u32::MAX,
-            elsewhere: 1.0,
-        };
+        let none = WayBack { head: u32::MAX, elsewhere: 1.0 };
         let mut ways_back = vec![none; states];
         for (tail, &state) in (0..).zip(&order.states) {
             let before = gap.clone();
@@ -57,12 +54,7 @@ impl Preconditioner {
                     continue;
                 };
                 let back = ways_back[head as usize];
-                pivot += weight
-                    * if back.head == tail {
-                        back.elsewhere
-                    } else {
-                        1.0
-                    };
+                pivot += weight * if back.head == tail { back.elsewhere } else { 1.0 };
                 // On a well-mixed chain this is a coin toss, too dear for a branch.
                 let lower = head < tail;
                 links[select_unpredictable(lower, gap.start, gap.end - 1)] =
@@ -71,10 +63,8 @@ impl Preconditioner {
             }
             let upper = links[gap.end..before.end].iter();
             if let Some(likeliest) = upper.max_by_key(|link| link.weight.to_bits()) {
-                ways_back[tail as usize] = WayBack {
-                    head: likeliest.head,
-                    elsewhere: (pivot - likeliest.weight) / pivot,
-                };
+                ways_back[tail as usize] =
+                    WayBack { head: likeliest.head, elsewhere: (pivot - likeliest.weight) / pivot };
             }
             pivots.push(pivot);
             excess.push(leaving[state as usize] / pivot - 2.0);
@@ -84,14 +74,7 @@ impl Preconditioner {
                 link.weight /= pivots[link.tail as usize];
             }
         }
-        Self {
-            order: Arc::clone(order),
-            leaving,
-            pivots,
-            excess,
-            links,
-            gap,
-        }
+        Self { order: Arc::clone(order), leaving, pivots, excess, links, gap }
     }
 
     /// Roughly N b or b N, by state, for b of any sign. It counts `passes` down.
@@ -124,10 +107,7 @@ impl Preconditioner {
             self.first_sweep(side, product);
             zip(product, &swept).for_each(|(entry, swept)| *entry += swept);
         };
-        let goal = Goal {
-            scales: &scales,
-            ..goal
-        };
+        let goal = Goal { scales: &scales, ..goal };
         let mut values = bicgstab(multiply, given, goal, passes);
 
         self.second_sweep(side, &mut values);

@@ -40,10 +40,7 @@ pub fn solve(
 ) -> Option<Solution> {
     let homes = homes(arcs, &mut passes);
     let (heads, endings) = cut(arcs, &homes);
-    let pieces = Arcs {
-        heads: &heads,
-        ..arcs
-    };
+    let pieces = Arcs { heads: &heads, ..arcs };
     let mut prover = Prover {
         arcs: pieces,
         preconditioner: &Preconditioner::new(pieces, order),
@@ -61,10 +58,7 @@ pub fn solve(
         let mut start = vec![0.0; given.len()];
         start[home] = 1.0;
         let visits = solve(Side::Visits, &start)?;
-        complement.add_state(
-            &arrivals(&endings, homes.len(), &visits.values),
-            visits.error,
-        );
+        complement.add_state(&arrivals(&endings, homes.len(), &visits.values), visits.error);
     }
 
     let first = solve(side, given)?;
@@ -105,11 +99,7 @@ fn cut(arcs: Arcs, homes: &[usize]) -> (Vec<u32>, Vec<Ending>) {
             let head = heads[arc] as usize;
             if let Some(home) = numbers[head].filter(|_| head != tail) {
                 heads[arc] = arcs.states() as u32;
-                endings.push(Ending {
-                    tail,
-                    home,
-                    probability: arcs.probabilities[arc],
-                });
+                endings.push(Ending { tail, home, probability: arcs.probabilities[arc] });
             }
         }
     }

@@ -22,19 +22,11 @@ impl Chain {
             probabilities.extend(arcs.iter().map(|&(_, weight)| weight / total));
             first_arc.push(heads.len() as u32);
         }
-        Self {
-            first_arc,
-            heads,
-            probabilities,
-        }
+        Self { first_arc, heads, probabilities }
     }
 
     pub fn arcs(&self) -> Arcs<'_> {
-        Arcs {
-            first_arc: &self.first_arc,
-            heads: &self.heads,
-            probabilities: &self.probabilities,
-        }
+        Arcs { first_arc: &self.first_arc, heads: &self.heads, probabilities: &self.probabilities }
     }
 
     pub fn states(&self) -> usize {

@@ -42,17 +42,11 @@ fn states_behind_diverted_arcs_get_no_visits() {
     for chain in [Chain::well_mixed(8_000, 25, 1.0), Chain::lattice(40)] {
         let hidden = |head: u32| head % 100 == 50;
         let arcs = 0..chain.heads.len() as u32;
-        let diverted: Vec<u32> = arcs
-            .filter(|&arc| hidden(chain.heads[arc as usize]))
-            .collect();
+        let diverted: Vec<u32> = arcs.filter(|&arc| hidden(chain.heads[arc as usize])).collect();
         let solver = Solver::new(chain.arcs(), Need::Solves);
         let visits = solver.system(&diverted).visits(&unit(chain.states(), 0));
         let values = visits.unwrap().values;
-        assert!(
-            (0..)
-                .zip(&values)
-                .all(|(state, &value)| !hidden(state) || value == 0.0)
-        );
+        assert!((0..).zip(&values).all(|(state, &value)| !hidden(state) || value == 0.0));
         assert!(values[1] > 0.0);
     }
 }

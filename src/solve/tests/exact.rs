@@ -24,10 +24,7 @@ fn exact_inverse(arcs: Arcs) -> Vec<Vec<f64>> {
         }
     }
     for pivot in 0..states {
-        let scaled: Vec<_> = rows[pivot]
-            .iter()
-            .map(|x| x / &rows[pivot][pivot])
-            .collect();
+        let scaled: Vec<_> = rows[pivot].iter().map(|x| x / &rows[pivot][pivot]).collect();
         for row in rows.iter_mut().filter(|row| !row[pivot].is_zero()) {
             let factor = row[pivot].clone();
             let pairs = row.iter_mut().zip(&scaled).filter(|(_, x)| !x.is_zero());
@@ -46,10 +43,7 @@ fn assert_exact(chain: &Chain, diverted: &[u32]) {
     for &arc in diverted {
         heads[arc as usize] = states as u32;
     }
-    let arcs = Arcs {
-        heads: &heads,
-        ..chain.arcs()
-    };
+    let arcs = Arcs { heads: &heads, ..chain.arcs() };
     let inverse = exact_inverse(arcs);
     let solver = Solver::new(chain.arcs(), Need::Returns);
     let system = solver.system(diverted);

@@ -19,11 +19,7 @@ fn iterates(chain: &Chain, passes: usize) -> bool {
     let factors = Factors::new(&plan, arcs, &components).unwrap();
     let iteration = Iteration::new(arcs, &components.postorder);
     let mut gave_all = true;
-    for given in [
-        vec![1e-30; states],
-        unit(states, 0),
-        unit(states, states - 1),
-    ] {
+    for given in [vec![1e-30; states], unit(states, 0), unit(states, states - 1)] {
         for side in SIDES {
             let Some(found) = iteration.solve(arcs, side, &given, passes) else {
                 gave_all = false;
@@ -76,10 +72,7 @@ fn entries_of_very_different_sizes_and_true_zeros_are_proved() {
 fn weakly_coupled_modules_are_proved() {
     for coupling in [1e-2, 1e-4, 1e-30] {
         let chain = modules(150, |first| {
-            vec![
-                (first + 150, coupling),
-                (first.saturating_sub(150), coupling),
-            ]
+            vec![(first + 150, coupling), (first.saturating_sub(150), coupling)]
         });
         assert!(iterates(&chain, 4_000));
     }
@@ -101,11 +94,7 @@ fn long_tails_take_few_passes() {
         let components = Components::new(chain.arcs());
         let iteration = Iteration::new(chain.arcs(), &components.postorder);
         let ones = vec![1.0; states];
-        assert!(
-            iteration
-                .solve(chain.arcs(), Side::Totals, &ones, 400)
-                .is_some()
-        );
+        assert!(iteration.solve(chain.arcs(), Side::Totals, &ones, 400).is_some());
         iterates(&chain, 400);
     }
 }

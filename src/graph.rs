@@ -31,6 +31,13 @@ impl Groups {
     }
 }
 
+/// The node that each arc leaves, if those of node `i` are `first_arc[i]..first_arc[i + 1]`.
+pub(crate) fn tails(first_arc: &[u32]) -> Vec<u32> {
+    let mut tails = Vec::with_capacity(first_arc.last().map_or(0, |&arcs| arcs as usize));
+    (0..).zip(&first_arc[1..]).for_each(|(node, &end)| tails.resize(end as usize, node));
+    tails
+}
+
 /// Marks what `starts` lead to without passing a marked node, and returns it, nearest first.
 pub(crate) fn flood<I: Iterator<Item = u32>>(
     marked: &mut [bool],

@@ -23,8 +23,9 @@
 //! let Input::Model(model) = loaded.input else { unreachable!() };
 //!
 //! let plan = Plan::new(Script::of_model(model.clone(), Method::Coverage, None), Limits::default())?;
-//! for (_number, test) in plan.tests(0, Selection::default()) {
-//!     let steps = test.steps()?.collect::<Result<Vec<_>, _>>()?;
+//! for numbered in plan.tests(0, Selection::default()) {
+//!     let (_number, test) = numbered?;
+//!     let steps = test.steps().collect::<Result<Vec<_>, _>>()?;
 //!     let events: Vec<&str> = steps.iter().map(|step| model.arc_names(step.arc)[1]).collect();
 //!     assert_eq!(events, ["open", "wait", "leave"]);
 //! }
@@ -37,6 +38,8 @@
 pub mod analysis;
 pub mod chain;
 pub mod diagnostic;
+mod escape;
+mod exact;
 mod format;
 pub mod generate;
 mod graph;
@@ -48,6 +51,7 @@ mod random;
 pub mod record;
 pub mod report;
 mod solve;
+mod sum;
 pub mod tgl;
 mod xml;
 

@@ -9,9 +9,9 @@ pub struct Limits {
     pub arcs: u32,
     /// Levels of submodels, or of a script's elements (`--max-depth`).
     pub depth: usize,
-    /// Steps of one random walk (`--max-steps`).
+    /// Steps of one random walk, of a ranked or covering suite, or of a simulation (`--max-steps`).
     pub steps: u64,
-    /// Tests that are ranked (`--max-tests`).
+    /// Tests that are ranked, or held to be shuffled (`--max-tests`).
     pub tests: u32,
     /// Trajectories of one test that run at once (`--max-channels`).
     pub channels: u32,
@@ -25,7 +25,7 @@ impl Limits {
         depth: 200,
         steps: 100_000_000,
         tests: 1_000_000,
-        channels: 10_000_000,
+        channels: 1_000_000,
     };
 }
 

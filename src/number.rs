@@ -7,6 +7,14 @@
 /// The remedy, if the text is none of those.
 pub fn parse(text: &str) -> Result<f64, &'static str> {
     let value = decimal(text).or_else(|| fraction(text)).or_else(|| percentage(text));
+    let has_digits = || {
+        text.split(['e', 'E', '/'])
+            .next()
+            .is_some_and(|first| first.contains(|c| ('1'..='9').contains(&c)))
+    };
+    if value == Some(0.0) && has_digits() {
+        return Err("it is too near 0 to be told from it; the least is about 1e-300");
+    }
     value.ok_or_else(|| match text.contains(',') {
         true => "write a decimal point, and no commas: 0.25, 1500",
         false => "write a finite number such as 0.25, 1/4, 25% or 2.5e-1",
@@ -47,6 +55,11 @@ pub(crate) fn plain(value: f64) -> String {
     rounded(value, 12)
 }
 
+/// A number cut to some nine digits, so that those that differ only by rounding are equal.
+pub(crate) fn coarse(value: f64) -> f64 {
+    f64::from_bits((value.to_bits() + (1 << 19)) >> 20 << 20)
+}
+
 /// A number with at most so many significant digits, and no trailing zeros.
 pub(crate) fn rounded(value: f64, digits: usize) -> String {
     let rounded: f64 = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
@@ -70,7 +83,8 @@ mod tests {
 
     #[test]
     fn what_is_not_a_finite_number_is_refused() {
-        for text in ["", "NaN", "inf", "1e999", "1/0", "0/0", "0,5", "half", "1/2/3", "%"] {
+        for text in ["", "NaN", "inf", "1e999", "1e-400", "1/0", "0/0", "0,5", "half", "1/2/3", "%"]
+        {
             assert!(parse(text).is_err(), "{text}");
         }
     }

@@ -56,6 +56,20 @@ impl Stream {
         self.split(bound).0
     }
 
+    /// One of some items, in proportion to their weights, unless none has any.
+    pub fn choose<T>(&mut self, items: impl Iterator<Item = (T, f64)> + Clone) -> Option<T> {
+        let mut rest = self.unit() * items.clone().map(|(_, weight)| weight).sum::<f64>();
+        let mut chosen = None;
+        for (item, weight) in items.filter(|&(_, weight)| weight > 0.0) {
+            chosen = Some(item);
+            rest -= weight;
+            if rest < 0.0 {
+                break;
+            }
+        }
+        chosen
+    }
+
     /// A number from 0 up to, but not including, 1.
     pub fn unit(&mut self) -> f64 {
         (self.0.next_u64() >> 11) as f64 / (1_u64 << 53) as f64

@@ -149,6 +149,21 @@ pub struct ArcFigures<'m> {
     /// Its use.
     #[serde(flatten)]
     pub usage: Usage,
+    /// Whether a random test can take it. Its figures may be too small for a float all the same.
+    #[serde(skip)]
+    pub is_possible: bool,
+}
+
+impl Usage {
+    /// The chance that a test holds it or, where that was left out, a bound above it.
+    pub fn chance_at_most(&self) -> f64 {
+        self.occurs.get().unwrap_or(self.visits.mean.min(1.0))
+    }
+
+    /// How many random tests give this chance that one holds it, going by [`Self::chance_at_most`].
+    pub fn tests_for(&self, confidence: f64) -> f64 {
+        ((-confidence).ln_1p() / (-self.chance_at_most()).ln_1p()).abs().ceil().max(1.0)
+    }
 }
 
 /// The use of all arcs with one event.
@@ -169,4 +184,6 @@ pub struct Sensitivity<'m> {
     pub arc: NamedArc<'m>,
     /// The derivative of the mean length by it, with the other arcs of its state rescaled.
     pub length: Figure,
+    /// The derivative by the logarithm of its weight: 100 times the effect of 1% more weight.
+    pub length_by_weight: Figure,
 }

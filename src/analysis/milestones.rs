@@ -46,6 +46,11 @@ impl Milestones {
         Self { is_certain_state, is_certain_arc, path, stages }
     }
 
+    /// For a certain state, its place in the order in which every test first reaches them.
+    pub fn order(&self, state: usize) -> Option<usize> {
+        self.is_certain_state[state].then_some(self.stages[state])
+    }
+
     /// For each certain state from which no test turns back, the sum of `amounts` over the states
     /// before it.
     pub fn sums_before(

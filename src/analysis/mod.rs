@@ -28,7 +28,9 @@ use crate::solve::{Need, Solution, Solver, System};
 /// Predicted seconds of one core, past which a kind of figure is left out by default.
 const PATIENCE: f64 = 60.0;
 /// Predicted seconds that may by default go into figures that have lost their digits.
-const MENDING_PATIENCE: f64 = 5.0;
+const MENDING_PATIENCE: f64 = 2.0;
+/// The memory that details may take by default.
+const AFFORDABLE_BYTES: f64 = 2e9;
 /// Predicted seconds of work that pay for starting threads.
 const WORTH_THREADS: f64 = 1e-3;
 
@@ -45,6 +47,8 @@ pub struct Request {
     pub sensitivity: bool,
     /// How much of the tables.
     pub depth: Depth,
+    /// Whether the variances of visits are worth solves of their own.
+    pub variances: bool,
     /// How many events, the most used first, need more than their means.
     pub detailed_events: usize,
 }
@@ -57,6 +61,7 @@ impl Default for Request {
             events: true,
             sensitivity: false,
             depth: Depth::Affordable,
+            variances: true,
             detailed_events: usize::MAX,
         }
     }
@@ -77,12 +82,14 @@ pub enum Depth {
 /// Details that [`Depth::Affordable`] leaves out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Omission {
-    /// Those of states and arcs, which would take minutes.
+    /// Those of states and arcs, which would take minutes, or gigabytes.
     SlowStates,
     /// Those of states and arcs, which would not fit in memory.
     HugeStates,
     /// Those of events with several arcs, which would take minutes.
     SlowEvents,
+    /// Some that lost their digits on the quick route, and would take long on the careful one.
+    Delicate,
 }
 
 /// What all the figures start from.
@@ -93,6 +100,7 @@ struct Solved<'a> {
     system: &'a System<'a>,
     /// v: the mean visits to each state in a test.
     visits: &'a Solution,
+    wants_variances: bool,
 }
 
 /// Predicted seconds that are left to spend. It is no clock, so results are repeatable.
@@ -115,7 +123,7 @@ impl Solved<'_> {
     }
 }
 
-/// Analyses a chain. `on_omission` hears what will be left out, before the long work starts.
+/// Analyses a chain. `on_omission` hears what is left out, if it can before the long work starts.
 ///
 /// # Errors
 ///
@@ -124,14 +132,14 @@ impl Solved<'_> {
 pub fn analyze<'m>(
     chain: &'m Chain,
     request: Request,
-    on_omission: impl FnMut(Omission),
+    mut on_omission: impl FnMut(Omission),
 ) -> Result<Analysis<'m>, Unsolved> {
     let transient = Transient::new(chain);
     let wants_returns = request.depth != Depth::Means && (request.states || request.arcs);
     let solver =
         Solver::new(transient.as_arcs(), if wants_returns { Need::Returns } else { Need::Solves });
     let (has_returns, detailed_events) =
-        afford(&transient, &solver, request, wants_returns, on_omission);
+        afford(&transient, &solver, request, wants_returns, &mut on_omission);
 
     let system = solver.system(&[]);
     let find_visits = || system.visits(&transient.unit(transient.start));
@@ -141,7 +149,13 @@ pub fn analyze<'m>(
         false => (find_visits(), find_lengths()),
     };
     let (visits, mut lengths) = (visits?, lengths?);
-    let solved = Solved { chain: &transient, solver: &solver, system: &system, visits: &visits };
+    let solved = Solved {
+        chain: &transient,
+        solver: &solver,
+        system: &system,
+        visits: &visits,
+        wants_variances: request.variances,
+    };
 
     let model = chain.model();
     let length = lengths.moments(&visits);
@@ -156,16 +170,23 @@ pub fn analyze<'m>(
     let (mut of_states, mut of_arcs) = (None, None);
     if has_returns {
         let (returns, milestones) = (system.returns()?, Milestones::new(&transient));
-        let allowance = || {
-            Allowance(if request.depth == Depth::Full { f64::INFINITY } else { MENDING_PATIENCE })
-        };
+        let seconds = if request.depth == Depth::Full { f64::INFINITY } else { MENDING_PATIENCE };
+        let [mut for_passages, mut for_variances] = [(); 2].map(|()| Allowance(seconds));
         of_states = request.states.then(|| {
-            let passages =
-                passage::steps(&solved, &lengths.solution, &returns, &milestones, &mut allowance());
-            (occurrence::of_states(&solved, &returns, &milestones, &mut allowance()), passages)
+            let passages = passage::steps(
+                &solved,
+                &lengths.solution,
+                &returns,
+                &milestones,
+                &mut for_passages,
+            );
+            (occurrence::of_states(&solved, &returns, &milestones, &mut for_variances), passages)
         });
         of_arcs = (request.arcs || request.events)
-            .then(|| occurrence::of_arcs(&solved, &returns, &milestones, &mut allowance()));
+            .then(|| occurrence::of_arcs(&solved, &returns, &milestones, &mut for_variances));
+        if for_passages.0 < 0.0 || for_variances.0 < 0.0 {
+            on_omission(Omission::Delicate);
+        }
     }
     let (of_states, of_arcs) = (
         of_states.as_ref().map(|(found, passages)| (&found[..], &passages[..])),
@@ -209,7 +230,10 @@ fn afford(
         Depth::Affordable => {}
     }
     let effort = solver.effort();
-    let has_returns = wants_returns && effort.returns.is_some_and(|seconds| seconds <= PATIENCE);
+    let has_returns = wants_returns
+        && effort
+            .returns
+            .is_some_and(|seconds| seconds <= PATIENCE && effort.bytes <= AFFORDABLE_BYTES);
     if wants_returns && !has_returns {
         omit(effort.returns.map_or(Omission::HugeStates, |_| Omission::SlowStates));
     }

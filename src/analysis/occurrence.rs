@@ -5,8 +5,10 @@ use super::milestones::Milestones;
 use super::rounding::Approximate;
 use super::totals::Totals;
 use super::{Allowance, Solved};
-use crate::graph::reachable;
 use crate::solve::Returns;
+
+/// The chance of what is not certain, however near it comes.
+const ALMOST: f64 = 1.0_f64.next_down();
 
 #[derive(Clone, Copy)]
 pub(super) struct Occurrence {
@@ -23,7 +25,7 @@ impl Occurrence {
 
     /// Of something with `mean` visits, and `repeats` more of them after each one.
     fn new(mean: f64, repeats: f64, is_certain: bool, error: f64) -> Self {
-        let chance = if is_certain { 1.0 } else { (mean / (1.0 + repeats)).min(1.0) };
+        let chance = if is_certain { 1.0 } else { (mean / (1.0 + repeats)).min(ALMOST) };
         let missed = if is_certain {
             Approximate::default()
         } else {
@@ -86,18 +88,17 @@ pub(super) fn of_group(solved: &Solved<'_>, arcs: &[u32]) -> Occurrence {
     let mut is_member = vec![false; chain.arcs()];
     arcs.iter().for_each(|&arc| is_member[arc as usize] = true);
     let count = |arc: usize| f64::from(u8::from(is_member[arc]));
-    let avoiding = |state: u32| {
-        let arcs = (state as usize != chain.states()).then(|| chain.arcs_from(state as usize));
-        arcs.into_iter().flatten().filter(|&arc| !is_member[arc]).map(|arc| chain.head(arc) as u32)
-    };
-    let chance = if reachable(chain.states() + 1, chain.start as u32, avoiding)[chain.states()] {
+    let chance = if chain.reachable_without(|arc| is_member[arc])[chain.states()] {
         // With the arcs leading out of the chain, a test takes at most one.
         let first_times = solved.solver.system(arcs).totals(&chain.means(count));
-        first_times.ok().map(|found| found.values[chain.start].min(1.0))
+        first_times.ok().map(|found| found.values[chain.start].min(ALMOST))
     } else {
         Some(1.0)
     };
-    Occurrence { chance: chance.into(), variance: variance(solved, count) }
+    Occurrence {
+        chance: chance.into(),
+        variance: if solved.wants_variances { variance(solved, count) } else { Figure::UNKNOWN },
+    }
 }
 
 /// What is nearly, but not quite, taken exactly once needs a solve of its own for its variance.
@@ -107,7 +108,10 @@ fn mend(
     solved: &Solved<'_>,
     allowance: &mut Allowance,
 ) -> Occurrence {
-    if found.variance.get().is_some() || !allowance.spend(3.0 * solved.solver.effort().solve) {
+    if found.variance.get().is_some()
+        || !solved.wants_variances
+        || !allowance.spend(3.0 * solved.solver.effort().solve)
+    {
         return found;
     }
     Occurrence {

@@ -12,7 +12,7 @@ use super::{Allowance, Solved};
 use crate::solve::{Returns, Solution, Unsolved};
 
 /// So many anchors are tried whatever they cost.
-const FREE_ANCHORS: usize = 2;
+const FREE_ANCHORS: usize = 3;
 
 struct Passages<'a, 's> {
     solved: &'a Solved<'s>,
@@ -41,7 +41,11 @@ pub(super) fn steps(
             visits[state] * remaining.values[state],
             error,
         );
-        Some(scaled.accurate()? / visits[state])
+        // A certain state needs no inverse.
+        let certain = milestones
+            .order(state)
+            .map(|_| Approximate::difference(length, remaining.values[state], remaining.error));
+        certain.and_then(Approximate::accurate).or_else(|| Some(scaled.accurate()? / visits[state]))
     };
     let found = (0..chain.states()).map(by_definition).collect();
     let mut passages = Passages {
@@ -60,7 +64,9 @@ pub(super) fn steps(
 
     let mut open: Vec<usize> =
         (0..chain.states()).filter(|&state| passages.found[state].is_none()).collect();
-    open.sort_by(|&a, &b| visits[a].total_cmp(&visits[b]));
+    // The last is tried first: a certain state helps all those before it, and a busy one most others.
+    let order = |state| milestones.order(state);
+    open.sort_by(|&a, &b| order(a).cmp(&order(b)).then(visits[a].total_cmp(&visits[b])));
     let effort = solved.solver.effort();
     let effort = effort.system + effort.returns.unwrap_or_default() + 3.0 * effort.solve;
     for round in 0.. {
@@ -68,7 +74,7 @@ pub(super) fn steps(
         else {
             break;
         };
-        if passages.anchor_at(anchor, &open).is_err() {
+        if passages.anchor_at(anchor, &open, milestones).is_err() {
             break;
         }
         open.retain(|&state| passages.found[state].is_none());
@@ -81,8 +87,14 @@ impl Passages<'_, '_> {
     ///
     /// Let G and a be N and t of the chain that ends at h, and r the chance of reaching h. Then
     /// L N_jj - v_j t_j = a_s N_jj + r t_h G_jj - G_sj t_j - r N_hj a_j, for the source s.
-    fn anchor_at(&mut self, anchor: usize, others: &[usize]) -> Result<(), Unsolved> {
-        let Solved { chain, solver, system, visits } = *self.solved;
+    /// For a state that every test reaches before h, the chain that ends at h serves by itself.
+    fn anchor_at(
+        &mut self,
+        anchor: usize,
+        others: &[usize],
+        milestones: &Milestones,
+    ) -> Result<(), Unsolved> {
+        let Solved { chain, solver, system, visits, .. } = *self.solved;
         let cut = solver.system(&chain.arcs_from(anchor).map(|arc| arc as u32).collect::<Vec<_>>());
         let mut steps = self.steps.clone();
         steps[anchor] = 0.0;
@@ -96,6 +108,16 @@ impl Passages<'_, '_> {
         let error = self.error + until.error + before.error.max(after.error).max(cut_returns.error);
         let remaining = &self.remaining.values;
         for &state in others {
+            if milestones
+                .order(state)
+                .zip(milestones.order(anchor))
+                .is_some_and(|(own, last)| own < last)
+            {
+                // Both are certain, so the two totals differ by just the way to the state.
+                self.found[state] =
+                    Approximate::difference(lead_in, until.values[state], until.error).accurate();
+                continue;
+            }
             let plus = lead_in * self.returns.to_self[state]
                 + reached * remaining[anchor] * cut_returns.to_self[state];
             let minus = before.values[state] * remaining[state]

@@ -21,24 +21,3 @@ impl Approximate {
         (self.value.is_finite() && self.error <= ACCURACY * self.value.abs()).then_some(self.value)
     }
 }
-
-/// A sum of products with twice the digits of a float, after Ogita, Rump and Oishi.
-#[derive(Default)]
-pub(super) struct ExactSum {
-    high: f64,
-    low: f64,
-}
-
-impl ExactSum {
-    pub fn add_product(&mut self, a: f64, b: f64) {
-        let product = a * b;
-        let sum = self.high + product;
-        let absorbed = sum - self.high;
-        self.low += (self.high - (sum - absorbed)) + (product - absorbed) + a.mul_add(b, -product);
-        self.high = sum;
-    }
-
-    pub fn value(&self) -> f64 {
-        self.high + self.low
-    }
-}

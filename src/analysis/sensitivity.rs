@@ -8,11 +8,17 @@ use super::figures::Figure;
 use super::rounding::{ACCURACY, Approximate};
 use super::totals::Totals;
 
+#[derive(Clone, Copy)]
+pub(super) struct Slope {
+    pub by_probability: Figure,
+    pub by_weight: Figure,
+}
+
 /// By the chain's arc. A state's only arc has 0, as does an arc that cannot be reached.
 pub(super) fn of_length(
     solved: &Solved<'_>,
     lengths: &mut Totals<'_, impl Fn(usize) -> f64>,
-) -> Vec<Figure> {
+) -> Vec<Slope> {
     let chain = solved.chain.chain;
     lengths.refine();
     let mut derivatives = Vec::new();
@@ -21,17 +27,19 @@ pub(super) fn of_length(
         let visited =
             solved.chain.number(state).filter(|&number| solved.visits.values[number] > 0.0);
         let Some(number) = visited.filter(|_| arcs.len() > 1) else {
-            derivatives.extend(arcs.map(|_| Figure::from(0.0)));
+            derivatives
+                .extend(arcs.map(|_| Slope { by_probability: 0.0.into(), by_weight: 0.0.into() }));
             continue;
         };
         // Measured from the likeliest arc, so that the sum over the others of each arc is safe.
         let likeliest = solved.chain.likeliest_arc(number);
         let usual = solved.chain.origins[likeliest];
-        let steps = |arc: u32| f64::from(u8::from(chain.drawn(arc).is_some()));
         let excess = |arc: u32| {
             let head = solved.chain.number(chain.head(arc)).unwrap_or(number);
-            let gap = lengths.gap(head, solved.chain.head(likeliest));
-            Approximate { value: gap.value + (steps(arc) - steps(usual)), ..gap }
+            lengths.excess(
+                (chain.steps(arc), head),
+                (chain.steps(usual), solved.chain.head(likeliest)),
+            )
         };
         let unusual = arcs.clone().filter(|&arc| arc != usual);
         let is_sure = unusual.clone().all(|arc| chain.probability(arc) == 0.0);
@@ -46,12 +54,16 @@ pub(super) fn of_length(
             } else if is_sure {
                 unusual.clone().for_each(|arc| others.add(1.0, excess(arc)));
             }
+            // The sum of the others has digits that 1 - p has lost.
+            let rest = if arc == usual { rest.weight } else { others.weight };
             let (own, others) = (excess(arc), others.mean());
             let (value, error) = (own.value - others.value, own.error + others.error);
             // Near 0 no relative accuracy can be had, so there it is measured against one step.
             let is_known = error <= ACCURACY * value.abs().max(1.0);
             let value = if value.abs() <= error { 0.0 } else { value };
-            Figure::from(is_known.then_some(solved.visits.values[number] * value))
+            let slope = is_known.then_some(solved.visits.values[number] * value);
+            let by_weight = slope.map(|slope| slope * chain.probability(arc) * rest + 0.0);
+            Slope { by_probability: slope.into(), by_weight: by_weight.into() }
         }));
     }
     derivatives

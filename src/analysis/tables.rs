@@ -8,10 +8,12 @@ use super::figures::{
     Usage,
 };
 use super::occurrence::{self, Occurrence};
+use super::sensitivity::Slope;
 use super::transient::Transient;
 use crate::chain::Chain;
 use crate::graph::Groups;
 use crate::model::ArcId;
+use crate::number::coarse;
 
 /// `details` is by solved state, and none if those figures are left out.
 pub(super) fn states<'m>(
@@ -59,25 +61,26 @@ pub(super) fn arcs<'m>(
         arc: named(chain, arc, drawn),
         cost: chain.cost(arc),
         usage: unused,
+        is_possible: false,
     };
     let mut arcs: Vec<ArcFigures<'m>> = chain.drawn_arcs().map(figures).collect();
+    let is_visited = solved.chain.reachable_without(|_| false);
     for (tail, arc) in solved.chain.tails_and_arcs() {
         if let Some(drawn) = chain.drawn(solved.chain.origins[arc]) {
             let occurrence = details.map_or(Occurrence::UNKNOWN, |details| details[arc]);
+            arcs[drawn as usize].is_possible = is_visited[tail];
             arcs[drawn as usize].usage = usage(solved.mean_visits(tail, arc), occurrence, length);
         }
     }
     arcs
 }
 
-pub(super) fn sensitivities<'m>(chain: &'m Chain, derivatives: &[Figure]) -> Vec<Sensitivity<'m>> {
-    chain
-        .drawn_arcs()
-        .map(|(arc, drawn)| Sensitivity {
-            arc: named(chain, arc, drawn),
-            length: derivatives[arc as usize],
-        })
-        .collect()
+pub(super) fn sensitivities<'m>(chain: &'m Chain, slopes: &[Slope]) -> Vec<Sensitivity<'m>> {
+    let figures = |(arc, drawn)| {
+        let Slope { by_probability: length, by_weight: length_by_weight } = slopes[arc as usize];
+        Sensitivity { arc: named(chain, arc, drawn), length, length_by_weight }
+    };
+    chain.drawn_arcs().map(figures).collect()
 }
 
 /// The solved arcs of each event, and after them the silent ones.
@@ -106,7 +109,8 @@ pub(super) fn events<'m>(
         |event| groups.of(event).iter().fold(0.0, |sum, &arc| sum + of_each_arc[arc as usize]);
     let means: Vec<f64> = (0..names.len() as u32).map(mean).collect();
     let mut ranked: Vec<usize> = (0..names.len()).collect();
-    ranked.sort_by(|&a, &b| means[b].total_cmp(&means[a]));
+    let share = |event: usize| coarse(means[event] / length);
+    ranked.sort_by(|&a, &b| share(b).total_cmp(&share(a)));
     let mut is_detailed = vec![false; names.len()];
     ranked.iter().take(detailed).for_each(|&event| is_detailed[event] = true);
 

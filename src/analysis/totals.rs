@@ -1,9 +1,10 @@
 //! The mean and variance of any amount that adds up over the arcs of a test.
 
 use super::figures::Moments;
-use super::rounding::{Approximate, ExactSum};
+use super::rounding::{ACCURACY, Approximate};
 use super::transient::Transient;
 use crate::solve::{Solution, System, Unsolved};
+use crate::sum::Sum;
 
 /// The expected total of an amount from each state to the end.
 pub(super) struct Totals<'a, A> {
@@ -44,23 +45,26 @@ impl<'a, A: Fn(usize) -> f64> Totals<'a, A> {
             })
     }
 
-    /// How much more is expected from state `a` on than from state `b` on.
-    pub fn gap(&self, a: usize, b: usize) -> Approximate {
-        if a == b {
-            return Approximate::default();
+    /// How much more is expected by one way than by another. Each is an amount and a state.
+    pub fn excess(&self, (first, a): (f64, usize), (second, b): (f64, usize)) -> Approximate {
+        let mut sum = Sum::from(first);
+        sum.add(-second);
+        let mut error = 0.0;
+        for (sign, state) in [(1.0, a), (-1.0, b)].into_iter().filter(|_| a != b) {
+            let unrefined = Approximate { value: 0.0, error: self.at(state) * self.solution.error };
+            let correction = self
+                .corrections
+                .as_ref()
+                .and_then(|all| all.get(state).copied())
+                .unwrap_or(unrefined);
+            sum.add(sign * self.at(state));
+            sum.add(sign * correction.value);
+            error += correction.error;
         }
-        let Some(corrections) = &self.corrections else {
-            return Approximate::difference(self.at(a), self.at(b), self.solution.error);
-        };
-        let [of_a, of_b] = [a, b].map(|state| corrections.get(state).copied().unwrap_or_default());
-        let rough = self.at(a) - self.at(b);
-        Approximate {
-            value: rough + (of_a.value - of_b.value),
-            error: of_a.error + of_b.error + rough.abs() * f64::EPSILON,
-        }
+        Approximate { value: sum.value(), error: error + sum.value().abs() * f64::EPSILON }
     }
 
-    /// Doubles the digits of the gaps, by one step of iterative refinement. If that cannot be
+    /// Doubles the digits of each excess, by one step of iterative refinement. If that cannot be
     /// done, they stay as they are.
     pub fn refine(&mut self) {
         if self.corrections.is_some() {
@@ -69,7 +73,7 @@ impl<'a, A: Fn(usize) -> f64> Totals<'a, A> {
         // The solver takes no negative numbers. A margin on both sides stands for the rounding.
         let (mut surplus, mut shortage) = (Vec::new(), Vec::new());
         for state in 0..self.chain.states() {
-            let mut residual = ExactSum::default();
+            let mut residual = Sum::default();
             for arc in self.chain.arcs_from(state) {
                 for term in [(self.amount)(arc), self.at(self.chain.head(arc)), -self.at(state)] {
                     residual.add_product(self.chain.probabilities[arc], term);
@@ -125,21 +129,28 @@ impl<'a, A: Fn(usize) -> f64> Totals<'a, A> {
         Approximate { error: total.error + total.value * visits.error, ..total }
     }
 
-    /// Whether no choice makes more of a difference than the rounding of the amounts does.
+    /// Whether the total is the same in every test. A choice that mattered would move what is
+    /// expected by a fair share of the least amount, and not by the rounding of a decimal.
     fn is_constant(&self, visits: &Solution) -> bool {
+        let amounts = || (0..self.chain.arcs()).map(&self.amount);
+        let least = amounts().filter(|&amount| amount > 0.0).fold(f64::INFINITY, f64::min);
+        let rounding =
+            if amounts().all(|amount| amount.fract() == 0.0) { 0.0 } else { f64::EPSILON };
         (0..self.chain.states()).filter(|&state| visits.values[state] > 0.0).all(|state| {
-            let rounding = 4.0 * f64::EPSILON * self.at(state);
-            self.outcomes(state).all(|(_, outcome)| outcome.value.abs() + outcome.error <= rounding)
+            self.outcomes(state).all(|(_, Approximate { value, error })| {
+                let doubt = error + rounding * self.at(state);
+                value.abs() <= doubt && doubt <= ACCURACY * least
+            })
         })
     }
 
     /// For each arc of a state, its probability and what it adds compared with the likeliest.
     fn outcomes(&self, state: usize) -> impl Iterator<Item = (f64, Approximate)> {
         let likeliest = self.chain.likeliest_arc(state);
-        self.chain.arcs_from(state).map(move |arc| {
-            let gap = self.gap(self.chain.head(arc), self.chain.head(likeliest));
-            let value = (self.amount)(arc) - (self.amount)(likeliest) + gap.value;
-            (self.chain.probabilities[arc], Approximate { value, ..gap })
-        })
+        let way = move |arc: usize| ((self.amount)(arc), self.chain.head(arc));
+        let outcome = move |arc: usize| {
+            (self.chain.probabilities[arc], self.excess(way(arc), way(likeliest)))
+        };
+        self.chain.arcs_from(state).map(outcome)
     }
 }

@@ -76,7 +76,7 @@ impl<'c> Transient<'c> {
 
     /// 1 for an arc that is a step, and 0 for a silent one.
     pub fn steps(&self, arc: usize) -> f64 {
-        f64::from(u8::from(self.chain.drawn(self.origins[arc]).is_some()))
+        self.chain.steps(self.origins[arc])
     }
 
     /// For each state, the mean of an amount on its arcs.
@@ -91,6 +91,16 @@ impl<'c> Transient<'c> {
         let likelier =
             |a: usize, b: usize| if self.probabilities[b] > self.probabilities[a] { b } else { a };
         self.arcs_from(state).fold(self.arcs_from(state).start, likelier)
+    }
+
+    /// Which states, and last the end, the start leads to without some arcs.
+    pub fn reachable_without(&self, is_closed: impl Fn(usize) -> bool) -> Vec<bool> {
+        let next = |state: u32| {
+            let arcs =
+                if state as usize == self.states() { 0..0 } else { self.arcs_from(state as usize) };
+            arcs.filter(|&arc| !is_closed(arc)).map(|arc| self.heads[arc])
+        };
+        crate::graph::reachable(self.states() + 1, self.start as u32, next)
     }
 
     /// One walk that starts at a state.

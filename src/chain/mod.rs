@@ -120,6 +120,17 @@ impl Chain {
         self.arcs_from(state).filter(|&arc| self.probability(arc) > 0.0)
     }
 
+    /// The model's arcs that a walk can take from a state, each with its probability.
+    pub(crate) fn choices(&self, state: StateId) -> impl Iterator<Item = (ArcId, f64)> + Clone {
+        self.likely_arcs_from(state)
+            .filter_map(|arc| Some((self.drawn(arc)?, self.probability(arc))))
+    }
+
+    /// 1 for an arc that is a step, and 0 for a silent one.
+    pub(crate) fn steps(&self, arc: u32) -> f64 {
+        f64::from(u8::from(self.drawn(arc).is_some()))
+    }
+
     pub(crate) fn head(&self, arc: u32) -> u32 {
         self.heads[arc as usize]
     }
@@ -149,7 +160,7 @@ impl Chain {
 
     /// The state that each arc leaves.
     pub(crate) fn tails(&self) -> Vec<u32> {
-        (0..self.end()).flat_map(|state| self.arcs_from(state).map(move |_| state)).collect()
+        crate::graph::tails(&self.first_arc)
     }
 
     /// The arcs that enter each state.

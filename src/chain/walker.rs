@@ -1,7 +1,7 @@
 //! Stepping through a chain, one arc at a time.
 
 use super::{Chain, SILENT, alias};
-use crate::model::ArcId;
+use crate::model::{ArcId, StateId};
 use crate::random::Stream;
 
 /// Where a state's slots are. A state with none ends the walk.
@@ -77,6 +77,21 @@ impl<'c> Walker<'c> {
     pub fn new(chain: &'c Chain, stream: Stream) -> Self {
         let table = chain.table.get_or_init(|| Table::new(chain));
         Self { table, row: table.rows[chain.start() as usize], stream }
+    }
+
+    /// Draws the next arc, but does not take it.
+    #[inline]
+    pub fn draw(&mut self) -> Option<ArcId> {
+        let here = self.row;
+        let arc = self.next();
+        self.row = here;
+        arc
+    }
+
+    /// Goes to a state, whether or not it was drawn.
+    #[inline]
+    pub fn stand_at(&mut self, state: StateId) {
+        self.row = self.table.rows[state as usize];
     }
 }
 

@@ -8,23 +8,26 @@ use clap::ValueEnum;
 use mbt::analysis::{self, Depth, Omission, Request};
 use mbt::chain::Chain;
 use mbt::load::Input;
-use mbt::report::{self, analysis::Layout};
+use mbt::report::{self, Layout, Parts};
+use mbt::tgl::{self, Plan};
+use serde::Serialize;
 
-use super::common::{Common, within};
+use super::common::{Common, TestLimits, within};
 use super::output::{self, Output};
 use super::timings::{Phase, Timings};
 use super::{Answer, warn};
 
 /// The width of a report that goes to a file or a pipe.
 const PAGE_WIDTH: u16 = 100;
+/// A report should not change from one run to the next.
+const DEFAULT_SEED: u64 = 1;
 
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  mbt analyze models/shop.xml --profile buyer --show summary,sensitivity"
 )]
 pub struct Args {
-    /// A model; `-` is standard input
-    #[arg(value_name = "MODEL")]
+    /// A model, a script or saved tests; `-` is standard input
     input: PathBuf,
     /// The parts of the report
     #[arg(
@@ -44,11 +47,16 @@ pub struct Args {
     /// Work those out even where that takes minutes
     #[arg(long)]
     full: bool,
+    /// Fix the simulations of a script [default: the script's, or 1]
+    #[arg(long, value_parser = mbt::number::parse_whole)]
+    seed: Option<u64>,
     /// [default: by the extension of --output, else text]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
     #[command(flatten)]
     pub common: Common,
+    #[command(flatten)]
+    limits: TestLimits,
 }
 
 /// The formats of a report.
@@ -79,29 +87,52 @@ fn rows(text: &str) -> Result<usize, String> {
 pub fn run(args: &Args, timings: &mut Timings) -> Result<Answer> {
     let format = output::format(args.format, &args.common)?;
     let loaded = args.common.load(&args.input)?;
-    let Input::Model(model) = loaded.input else {
-        bail!("`{}` is a script; analyze one of its models", args.input.display());
-    };
     let output = Output::open(&args.common, &loaded.files)?;
-
     timings.enter(Phase::Compute);
-    let chain = Chain::new(model, args.common.profile.as_deref())?;
-    let analysis = analysis::analyze(&chain, args.request(format), explain)
-        .with_context(|| format!("cannot analyze `{}`", chain.model().name()))?;
+    match loaded.input {
+        Input::Model(model) => {
+            let chain = Chain::new(model, args.common.profile.as_deref())?;
+            let analysis = analysis::analyze(&chain, args.request(format), explain)
+                .with_context(|| format!("cannot analyze `{}`", chain.model().name()))?;
+            let text = || report::analysis::text(&analysis, args.parts().summary, args.layout());
+            write(output, format, &analysis, text, timings)
+        }
+        Input::Script(mut script) | Input::Record { mut script, .. } => {
+            if args.show.contains(&Part::Sensitivity) {
+                bail!("sensitivity is of one model; analyze each of the script's models");
+            }
+            args.common
+                .profile
+                .as_deref()
+                .map(|profile| script.use_profile(profile))
+                .transpose()?;
+            let seed = args.seed.or(script.seed()).unwrap_or(DEFAULT_SEED);
+            let plan = Plan::new(script, args.limits.limits())?;
+            let analysis = tgl::analysis::analyze(&plan, seed)?;
+            if analysis.steps.mean.get().is_none()
+                || analysis.combined.iter().any(|combined| combined.simulated == 0)
+            {
+                warn(
+                    "some tests are too long to simulate, so figures are missing; --max-steps raises the limit",
+                );
+            }
+            let text = || report::script::text(&analysis, args.parts(), args.layout());
+            write(output, format, &analysis, text, timings)
+        }
+    }
+}
 
+fn write(
+    output: Output,
+    format: Format,
+    analysis: &impl Serialize,
+    text: impl FnOnce() -> String,
+    timings: &mut Timings,
+) -> Result<Answer> {
     timings.enter(Phase::Write);
-    output.write(|out| {
-        Ok(match format {
-            Format::Json => report::json(&analysis, out),
-            Format::Text => out.write_all(
-                report::analysis::text(
-                    &analysis,
-                    args.show.contains(&Part::Summary),
-                    args.layout(),
-                )
-                .as_bytes(),
-            ),
-        }?)
+    output.write(|out| match format {
+        Format::Json => Ok(report::json(analysis, out)?),
+        Format::Text => Ok(out.write_all(text().as_bytes())?),
     })?;
     Ok(Answer::Yes)
 }
@@ -118,8 +149,15 @@ impl Args {
                 (_, true) => Depth::Full,
                 _ => Depth::Affordable,
             },
+            variances: format != Format::Text,
             detailed_events: if format == Format::Text { self.rows } else { usize::MAX },
         }
+    }
+
+    fn parts(&self) -> Parts {
+        let [summary, states, events] =
+            [Part::Summary, Part::States, Part::Events].map(|part| self.show.contains(&part));
+        Parts { summary, states, events }
     }
 
     fn layout(&self) -> Layout {
@@ -130,14 +168,18 @@ impl Args {
 }
 
 fn explain(omission: Omission) {
-    let (whose, reason) = match omission {
+    warn(match omission {
         Omission::SlowStates => {
-            ("states and arcs", "they would take minutes; --full works them out")
+            "states and arcs get only their means: the rest would take minutes or gigabytes; --full works it out"
         }
         Omission::HugeStates => {
-            ("states and arcs", "the model is so interconnected that they would not fit in memory")
+            "states and arcs get only their means: the model is so interconnected that the rest would not fit in memory"
         }
-        Omission::SlowEvents => ("events", "they would take minutes; --full works them out"),
-    };
-    warn(format!("only the means of {whose} are given, and not the other figures: {reason}"));
+        Omission::SlowEvents => {
+            "events get only their means: the rest would take minutes; --full works it out"
+        }
+        Omission::Delicate => {
+            "some variances or first passages are left out: each needs solves of its own to be right; --full works them out"
+        }
+    });
 }

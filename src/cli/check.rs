@@ -10,16 +10,16 @@ use mbt::load::{self, Input, Loaded};
 use mbt::report::{self, count};
 use serde::Serialize;
 
-use super::Answer;
 use super::analyze::Format;
 use super::common::Common;
 use super::output::{self, Output};
 use super::timings::{Phase, Timings};
+use super::{Answer, print_error};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  mbt check models/*.xml tgl/*.tgl")]
 pub struct Args {
-    /// Models and scripts; `-` is standard input
+    /// Models, scripts and saved tests; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// [default: by the extension of --output, else text]
@@ -40,6 +40,7 @@ pub fn run(args: &Args, timings: &mut Timings) -> Result<Answer> {
     let format = output::format(args.format, &args.common)?;
     let (mut all, mut verdicts) = (Diagnostics::default(), String::new());
     let (mut parameters, mut inputs) = (BTreeSet::new(), args.files.clone());
+    let mut unreadable = Vec::new();
     for path in &args.files {
         let (found, contents) = match args.common.load_quietly(path) {
             Ok(Loaded { input, warnings, parameters: used, files }) => {
@@ -48,12 +49,15 @@ pub fn run(args: &Args, timings: &mut Timings) -> Result<Answer> {
                 (warnings, Some(describe(input, args.common.profile.as_deref())?))
             }
             Err(load::Error::Invalid(found)) => (found, None),
-            Err(unreadable) => return Err(unreadable.into()),
+            Err(error) => {
+                unreadable.push(anyhow::Error::from(error));
+                continue;
+            }
         };
         verdicts += &verdict(path, &found, contents);
         all.merge(found);
     }
-    if all.errors() == 0 {
+    if all.errors() == 0 && unreadable.is_empty() {
         args.common.require_parameters(&parameters.iter().map(String::as_str).collect())?;
     }
 
@@ -73,6 +77,10 @@ pub fn run(args: &Args, timings: &mut Timings) -> Result<Answer> {
             (Format::Text, None) => anstream::stderr().write_all(text().as_bytes()),
         }?)
     })?;
+    if let Some(last) = unreadable.pop() {
+        unreadable.iter().for_each(print_error);
+        return Err(last);
+    }
     Ok(if all.errors() == 0 { Answer::Yes } else { Answer::No })
 }
 
@@ -86,6 +94,9 @@ fn describe(input: Input, profile: Option<&str>) -> Result<String> {
                 count(model.states().len(), "state"),
                 count(model.arcs().len(), "arc")
             ))
+        }
+        Input::Record { script, .. } => {
+            Ok(format!("saved tests of {}", count(script.models(), "model")))
         }
         Input::Script(mut script) => {
             profile.map(|profile| script.use_profile(profile)).transpose()?;

@@ -34,6 +34,9 @@ pub struct Common {
     /// Also look for models in this folder, and in those of MODELPATH [repeatable]
     #[arg(long, value_name = "DIR")]
     model_path: Vec<PathBuf>,
+    /// The model of saved tests, in place of the one that they name [repeatable]
+    #[arg(long = "model", value_name = "FILE")]
+    models: Vec<PathBuf>,
     /// Set ${NAME} in XML models and scripts [repeatable]
     #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = definition)]
     pub parameters: Vec<(String, String)>,
@@ -58,10 +61,10 @@ pub struct Common {
 /// The limits on making tests.
 #[derive(clap::Args)]
 pub struct TestLimits {
-    /// The most steps of a random test, or of a whole coverage suite
+    /// The most steps of a random test, of a ranked or covering suite, or of a simulation
     #[arg(long, value_name = "N", help_heading = "Limits", default_value_t = Limits::DEFAULT.steps, value_parser = within(1, u64::MAX))]
     max_steps: u64,
-    /// The most tests that are ranked
+    /// The most tests that are ranked, or held to be shuffled
     #[arg(long, value_name = "N", help_heading = "Limits", default_value_t = Limits::DEFAULT.tests.into(), value_parser = within(1, MOST_ITEMS))]
     max_tests: u64,
     /// The most trajectories that run at once
@@ -123,6 +126,7 @@ impl Common {
             std::env::split_paths(&from_environment).filter(|folder| folder != Path::new(""));
         let options = load::Options {
             model_path: self.model_path.iter().cloned().chain(from_environment).collect(),
+            models: self.models.clone(),
             parameters: self.parameters.iter().cloned().collect(),
             limits: Limits {
                 states: self.max_states as u32,

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::ValueEnum;
-use mbt::generate::Method;
+use mbt::load::Input;
 use mbt::record::{self, Origin};
 use mbt::report;
 use mbt::tgl::Plan;
 
-use super::common::{Common, STANDARD, TestLimits};
+use super::common::{Common, TestLimits};
 use super::output::{self, Output};
 use super::selection::{Choice, Wanted};
 use super::timings::{Phase, Timings};
@@ -21,7 +21,7 @@ use super::{Answer, say};
   mbt gen models/phone.xml --method coverage
   mbt gen tgl/phones.tgl --seed 1 --shard 2/8")]
 pub struct Args {
-    /// A model or a script; `-` is standard input
+    /// A model, a script or saved tests; `-` is standard input
     input: PathBuf,
     #[command(flatten)]
     choice: Choice,
@@ -44,6 +44,8 @@ enum Format {
     Text,
     /// A record: a header, then one line of JSON a test
     Jsonl,
+    /// The same record as XML
+    Xml,
     /// The model's labels under --key, joined along each test
     Script,
 }
@@ -52,11 +54,14 @@ pub fn run(args: &Args, timings: &mut Timings) -> Result<Answer> {
     let format =
         output::format(args.format.or(args.key.as_ref().map(|_| Format::Script)), &args.common)?;
     let loaded = args.common.load(&args.input)?;
+    let mut origin = args.origin(&loaded.input);
     let Wanted { script, seed, selection, method } =
         args.choice.resolve(loaded.input, args.common.profile.as_deref())?;
+    origin.method = method;
     let format = match (format, &args.key) {
         (Format::Text, None) => record::Format::Text,
-        (Format::Jsonl, None) => record::Format::Jsonl(args.origin(method)),
+        (Format::Jsonl, None) => record::Format::Jsonl(origin),
+        (Format::Xml, None) => record::Format::Xml(origin),
         (Format::Script, Some(key)) => record::Format::Script(key.clone()),
         (Format::Script, None) => {
             bail!("--format script needs --key, the key of the labels to join")
@@ -71,44 +76,45 @@ pub fn run(args: &Args, timings: &mut Timings) -> Result<Answer> {
     if !plan.script().is_random() {
         timings.enter(Phase::Write);
     }
-    output.write(|out| {
+    let is_whole_supply = method.is_some() && selection.only.is_none() && selection.shard.is_none();
+    let written = output.write(|out| {
         Ok(record::write(&plan, seed, selection, &format, args.common.threads(), out)?)
     })?;
 
-    plan.generators()
-        .iter()
-        .filter_map(|generator| report::suite::summary(&plan, generator))
-        .for_each(say);
-    Ok(if plan.generators().iter().any(|generator| generator.supply.falls_short()) {
-        Answer::No
-    } else {
-        Answer::Yes
-    })
+    let falls_short = plan.generators().iter().any(|generator| generator.supply.falls_short());
+    if written.is_some() || falls_short {
+        let mut lines: Vec<String> = plan
+            .generators()
+            .iter()
+            .filter_map(|generator| report::suite::summary(&plan, generator))
+            .collect();
+        let is_news = |written: &record::Written| {
+            written.stranded > 0 || !(is_whole_supply || lines.is_empty())
+        };
+        lines.extend(written.filter(is_news).map(report::suite::written));
+        lines.into_iter().for_each(say);
+    }
+    Ok(if falls_short { Answer::No } else { Answer::Yes })
 }
 
 impl Args {
-    fn origin(&self, method: Option<Method>) -> Origin {
-        let folder = output::path(&self.common)
-            .and_then(Path::parent)
-            .filter(|folder| *folder != Path::new(""));
+    fn origin(&self, input: &Input) -> Origin {
+        let (input, earlier) = match input {
+            Input::Record { header, origin, .. } => {
+                (origin.clone().unwrap_or_default(), header.as_deref().cloned())
+            }
+            _ => (self.input.clone(), None),
+        };
         Origin {
-            input: relative(&self.input, folder.unwrap_or(Path::new("."))),
+            input,
+            folder: output::path(&self.common)
+                .and_then(Path::parent)
+                .map(Path::to_owned)
+                .unwrap_or_default(),
             profile: self.common.profile.clone(),
-            method,
+            method: None,
             parameters: self.common.parameters.iter().cloned().collect(),
+            earlier,
         }
     }
-}
-
-/// The way from a folder to a file, written alike on every platform. A stream has none.
-fn relative(file: &Path, folder: &Path) -> String {
-    let way = || {
-        pathdiff::diff_paths(
-            file.canonicalize().ok().filter(|_| file != Path::new(STANDARD))?,
-            folder.canonicalize().ok()?,
-        )
-    };
-    way().map_or(STANDARD.to_owned(), |way| {
-        way.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
-    })
 }

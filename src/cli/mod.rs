@@ -9,12 +9,12 @@ mod selection;
 mod timings;
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::builder::styling::AnsiColor;
 use clap::{Parser, Subcommand};
-use mbt::{load, report};
+use mbt::{load, report, tgl};
 
 use timings::Timings;
 
@@ -32,11 +32,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Validate models and scripts, and report every problem at once
+    /// Validate models, scripts and saved tests, and report every problem at once
     Check(check::Args),
     /// Write tests: random, the most probable first, or the cheapest full coverage
     Gen(generate::Args),
-    /// Say what use of a model looks like
+    /// Say what use of a model or script looks like
     Analyze(analyze::Args),
 }
 
@@ -57,10 +57,9 @@ pub fn main() -> ExitCode {
     let status = match outcome {
         Ok(Answer::Yes) => 0,
         Ok(Answer::No) => 1,
-        Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
             print_error(&error);
-            2
+            if is_deadlock(&error) { 1 } else { 2 }
         }
     };
     if wants_timings {
@@ -69,11 +68,9 @@ pub fn main() -> ExitCode {
     ExitCode::from(status)
 }
 
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error
-        .chain()
-        .filter_map(|cause| cause.downcast_ref::<io::Error>())
-        .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+/// A deadlock is a finding about the script, and not a failure to do the job.
+fn is_deadlock(error: &anyhow::Error) -> bool {
+    matches!(error.root_cause().downcast_ref(), Some(tgl::Error::Deadlock(_)))
 }
 
 fn print_error(error: &anyhow::Error) {

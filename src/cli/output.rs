@@ -94,11 +94,12 @@ impl Output {
         Ok(Self { target: Target::Replacement(file), name })
     }
 
-    /// Lets `write` fill the output. Only if it succeeds does a file appear.
+    /// Lets `write` fill the output. Only if it succeeds does a file appear. If the reader of a
+    /// pipe has had enough, that is no error, and there is no result.
     pub fn write<T>(
         mut self,
         write: impl FnOnce(&mut BufWriter<&mut (dyn Write + Send)>) -> Result<T>,
-    ) -> Result<T> {
+    ) -> Result<Option<T>> {
         let target: &mut (dyn Write + Send) = match &mut self.target {
             Target::Standard(out) => out,
             Target::Direct(file) => file,
@@ -112,9 +113,10 @@ impl Output {
             Target::Replacement(file) => Ok(file.commit().map(|()| result)?),
             _ => Ok(result),
         });
-        committed.map_err(|error| match error.root_cause().is::<io::Error>() {
-            true => error.context(format!("cannot write {}", self.name)),
-            false => error,
+        committed.map(Some).or_else(|error| match error.root_cause().downcast_ref::<io::Error>() {
+            Some(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(None),
+            Some(_) => Err(error.context(format!("cannot write {}", self.name))),
+            None => Err(error),
         })
     }
 }

@@ -69,20 +69,21 @@ impl Choice {
                 let count = self.count(method);
                 (Script::of_model(model, method, count), Some(method), count)
             }
-            Input::Script(_)
-                if self.method.is_some() || self.by.is_some() || self.mass.is_some() =>
-            {
+            _ if self.method.is_some() || self.by.is_some() || self.mass.is_some() => {
                 bail!(
                     "--method, --by and --mass apply to a model; a script gives them on each <GenTest>"
                 );
             }
-            Input::Script(script) => (script, None, self.count),
+            Input::Script(script) | Input::Record { script, .. } => (script, None, self.count),
         };
         if let Some(profile) = profile {
             script.use_profile(profile)?;
         }
-        if let Some((only, first)) =
-            self.only.as_ref().zip(first).filter(|(only, first)| only.last() > *first)
+        if let Some((only, first)) = self
+            .only
+            .as_ref()
+            .zip(first.filter(|_| method.is_some()))
+            .filter(|(only, first)| only.last() > *first)
         {
             bail!("--only picks test {}, but -n makes only {first}", only.last());
         }

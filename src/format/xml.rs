@@ -1,6 +1,7 @@
 //! Our own XML format.
 
 use crate::diagnostic::Reported;
+use crate::exact::Exact;
 use crate::model::draft::{Draft, DraftArc, DraftCall, Mention, Share};
 use crate::model::{Labels, Prior, StateId};
 use crate::xml::{Document, Element, Value};
@@ -230,7 +231,9 @@ impl<'a> Reader<'_, 'a> {
     ) -> Option<Share> {
         let share = match (probability, weight) {
             (None, None) => return None,
-            (Some(probability), None) => self.document.number(&probability).map(Share::Probability),
+            (Some(probability), None) => {
+                self.document.parse(&probability, "a number", Exact::parse).map(Share::probability)
+            }
             (None, Some(weight)) => self.document.number(&weight).map(Share::Weight),
             (Some(_), Some(weight)) => {
                 let remedy = "keep `probability` to fix it, or `weight` to share what is left";

@@ -14,11 +14,10 @@ use crate::model::ArcId;
 /// fewest tests.
 #[derive(Debug)]
 pub struct Coverage {
-    /// The chain's arcs in all tests, end to end.
-    arcs: Vec<u32>,
+    /// The steps of all tests, end to end.
+    arcs: Vec<ArcId>,
     /// Test `i` is `arcs[bounds[i]..bounds[i + 1]]`.
     bounds: Vec<usize>,
-    steps: u64,
     cost: f64,
     lower_bound: Option<f64>,
     unreachable: Vec<ArcId>,
@@ -100,7 +99,10 @@ impl Coverage {
                 limits.steps,
             ));
         }
-        let cost = costs.iter().zip(&uses).map(|(cost, &uses)| cost * uses as f64).sum();
+        let cost: f64 = costs.iter().zip(&uses).map(|(cost, &uses)| cost * uses as f64).sum();
+        if cost.is_infinite() {
+            return Err(Error::HugeCost(chain.model().name().to_owned()));
+        }
         let rounded_down = |unit| {
             whole
                 .costs
@@ -113,16 +115,15 @@ impl Coverage {
 
         // The last test does not return.
         uses[arcs.len()] -= 1;
-        let (mut taken, mut bounds) =
-            (Vec::with_capacity(uses.iter().sum::<u64>() as usize), vec![0]);
+        let (mut taken, mut bounds) = (Vec::with_capacity(steps as usize), vec![0]);
         euler::trail(&first_arc, &heads, &uses, (chain.start(), chain.end()), |arc| {
             match arcs.get(arc as usize) {
-                Some(&arc) => taken.push(arc),
+                Some(&arc) => taken.extend(chain.drawn(arc)),
                 None => bounds.push(taken.len()),
             }
         });
         bounds.push(taken.len());
-        Ok(Self { arcs: taken, bounds, steps, cost, lower_bound, unreachable })
+        Ok(Self { arcs: taken, bounds, cost, lower_bound, unreachable })
     }
 
     /// How many tests there are.
@@ -132,7 +133,7 @@ impl Coverage {
 
     /// The steps of all tests together.
     pub fn steps(&self) -> u64 {
-        self.steps
+        self.arcs.len() as u64
     }
 
     /// The cost of all tests together.
@@ -151,7 +152,7 @@ impl Coverage {
         &self.unreachable
     }
 
-    pub(super) fn test(&self, index: usize) -> &[u32] {
+    pub(super) fn test(&self, index: usize) -> &[ArcId] {
         &self.arcs[self.bounds[index]..self.bounds[index + 1]]
     }
 }

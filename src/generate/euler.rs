@@ -3,7 +3,7 @@
 //! Each node keeps for last its arc in a tree that leads to the end. Then a plain walk cannot get
 //! stuck before all is used. It takes O(arcs + length), and no stack.
 
-use crate::graph::Groups;
+use crate::graph::{self, Groups};
 
 #[derive(Clone, Copy)]
 struct Exit {
@@ -46,10 +46,7 @@ pub(super) fn trail(
 /// For each node but the end, an arc in use that leads nearer to it.
 fn last_exits(first_arc: &[u32], heads: &[u32], uses: &[u64], end: u32) -> Vec<(u32, u32)> {
     let nodes = first_arc.len() - 1;
-    let tails: Vec<u32> = (0..)
-        .zip(first_arc.windows(2))
-        .flat_map(|(node, arcs)| (arcs[0]..arcs[1]).map(move |_| node))
-        .collect();
+    let tails = graph::tails(first_arc);
     let entering = Groups::new(nodes, heads.iter().copied());
     let mut is_joined = vec![false; nodes];
     is_joined[end as usize] = true;

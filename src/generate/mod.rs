@@ -88,6 +88,14 @@ pub enum Error {
     /// Full coverage takes too many steps.
     #[error("the cheapest suite that covers `{0}` has {steps} steps, more than {2}; --max-steps raises the limit", steps = plain(*.1))]
     LongSuite(String, f64, u64),
+    /// So many ranked tests already take too many steps.
+    #[error(
+        "the best {1} tests of `{0}` have more than {2} steps; ask for fewer tests or less mass, or raise --max-steps"
+    )]
+    LongRanking(String, usize, u64),
+    /// The cost of full coverage overflows.
+    #[error("the costs of `{0}` are too large to add up; use a larger unit")]
+    HugeCost(String),
     /// Too many ranked tests were asked for.
     #[error(
         "more than {1} tests of `{0}` would have to be ranked; ask for fewer, or raise --max-tests"
@@ -140,7 +148,8 @@ impl Supply {
         }
     }
 
-    /// Test `index`, from 0. A random one depends only on that and on `key`.
+    /// Test `index`, from 0, and its probability if it is ranked. A random one depends only on
+    /// `index` and `key`.
     #[inline]
     pub(crate) fn test<'c>(
         &'c self,
@@ -148,13 +157,16 @@ impl Supply {
         key: Key,
         index: u64,
         limits: &Limits,
-    ) -> Trajectory<'c> {
+    ) -> (Trajectory<'c>, Option<f64>) {
         match self {
-            Self::Random => Trajectory::random(chain, key.child(index), limits.steps),
+            Self::Random => (Trajectory::random(chain, key.child(index), limits.steps), None),
             Self::Weighted(ranking) => {
-                Trajectory::listed(chain, ranking.test(chain, index as usize))
+                let (arcs, probability) = ranking.test(chain, index as usize);
+                (Trajectory::fixed(chain, arcs), Some(probability))
             }
-            Self::Coverage(coverage) => Trajectory::listed(chain, coverage.test(index as usize)),
+            Self::Coverage(coverage) => {
+                (Trajectory::fixed(chain, coverage.test(index as usize)), None)
+            }
         }
     }
 }

@@ -10,6 +10,8 @@ use super::Error;
 use super::sidetracks::{Heaps, NONE, Sidetrack, Way, best_ways, surprisal};
 use crate::Limits;
 use crate::chain::Chain;
+use crate::model::ArcId;
+use crate::sum::Sum;
 
 /// A sum of probabilities may miss the share that it equals by this much.
 const MASS_ROUNDING: f64 = 1e-13;
@@ -52,6 +54,7 @@ struct Ranked {
     sidetrack: u32,
     weight: f64,
     surprisal: f64,
+    steps: f64,
 }
 
 /// A test that may come next. Of equal ones the oldest wins, so that free loops cannot starve
@@ -84,12 +87,20 @@ impl Ranking {
             .filter(|&mass| mass < 1.0)
             .map_or(f64::INFINITY, |mass| mass * (1.0 - MASS_ROUNDING));
         let count = most.min(limits.tests.into()) as usize;
-        let mut held = Sum::default();
+        let (mut held, mut steps) = (Sum::default(), 0.0);
         while search.tests.len() < count
             && held.value() < enough
             && let Some(test) = search.advance()
         {
             held.add(libm::exp2(-test.surprisal));
+            steps += test.steps;
+            if steps > limits.steps as f64 {
+                return Err(Error::LongRanking(
+                    chain.model().name().to_owned(),
+                    search.tests.len(),
+                    limits.steps,
+                ));
+            }
         }
         let is_complete = search.queue.is_empty() && !search.tests.is_empty();
         let fell_short = !is_complete && held.value() < enough;
@@ -127,23 +138,24 @@ impl Ranking {
         self.missed_mass
     }
 
-    /// The chain's arcs in a test.
-    pub(super) fn test(&self, chain: &Chain, index: usize) -> Vec<u32> {
+    /// The model's arcs in a test, and its probability.
+    pub(super) fn test(&self, chain: &Chain, index: usize) -> (Vec<ArcId>, f64) {
         let lineage = std::iter::successors(self.tests.get(index), |test| {
             self.tests.get(test.earlier as usize)
         });
         let mut ahead: Vec<&Sidetrack> =
             lineage.filter_map(|test| self.sidetracks.get(test.sidetrack as usize)).collect();
-        let mut arcs = Vec::with_capacity(32);
+        let (mut arcs, mut probability) = (Vec::with_capacity(32), 1.0);
         let mut state = chain.start();
         while state != chain.end() {
             let arc = ahead
                 .pop_if(|next| next.tail == state)
                 .map_or(self.ways[state as usize].arc, |next| next.arc);
-            arcs.push(arc);
+            arcs.extend(chain.drawn(arc));
+            probability *= chain.probability(arc);
             state = chain.head(arc);
         }
-        arcs
+        (arcs, probability)
     }
 }
 
@@ -169,18 +181,32 @@ impl<'a, W: Fn(u32) -> f64> Search<'a, W> {
     /// Ranks one more test, and queues those that it makes way for.
     fn advance(&mut self) -> Option<Ranked> {
         let (test, rejoins_at) = if self.tests.is_empty() {
-            let Way { weight, surprisal, .. } = self.ways[self.chain.start() as usize];
-            (Ranked { earlier: NONE, sidetrack: NONE, weight, surprisal }, self.chain.start())
+            let Way { weight, surprisal, steps, .. } = self.ways[self.chain.start() as usize];
+            (
+                Ranked { earlier: NONE, sidetrack: NONE, weight, surprisal, steps },
+                self.chain.start(),
+            )
         } else {
             let Reverse(candidate) = self.queue.pop()?;
             self.offer_alternatives(&candidate);
             let Candidate { weight_bits, earlier, sidetrack, .. } = candidate;
             let Sidetrack { tail, arc, .. } = self.heaps.sidetracks[sidetrack as usize];
             let head = self.chain.head(arc);
-            let added = surprisal(self.chain, arc) + self.ways[head as usize].surprisal
-                - self.ways[tail as usize].surprisal;
-            let surprisal = self.tests[earlier as usize].surprisal + added;
-            (Ranked { earlier, sidetrack, weight: f64::from_bits(weight_bits), surprisal }, head)
+            let (before, left, joined) =
+                (self.tests[earlier as usize], self.ways[tail as usize], self.ways[head as usize]);
+            let surprisal =
+                before.surprisal + (surprisal(self.chain, arc) + joined.surprisal - left.surprisal);
+            let steps = before.steps + self.chain.steps(arc) + joined.steps - left.steps;
+            (
+                Ranked {
+                    earlier,
+                    sidetrack,
+                    weight: f64::from_bits(weight_bits),
+                    surprisal,
+                    steps,
+                },
+                head,
+            )
         };
         self.tests.push(test);
         let root = self.heaps.root(rejoins_at);
@@ -215,24 +241,5 @@ impl<'a, W: Fn(u32) -> f64> Search<'a, W> {
             sidetrack,
             node,
         }));
-    }
-}
-
-/// Kahan's sum: a million small probabilities must not be lost beside a large one.
-#[derive(Default)]
-struct Sum {
-    rounded: f64,
-    lost: f64,
-}
-
-impl Sum {
-    fn add(&mut self, term: f64) {
-        let (before, term) = (self.rounded, term + self.lost);
-        self.rounded += term;
-        self.lost = term - (self.rounded - before);
-    }
-
-    fn value(&self) -> f64 {
-        self.rounded
     }
 }

@@ -14,6 +14,7 @@ pub(super) struct Way {
     pub weight: f64,
     /// -log2 of its probability.
     pub surprisal: f64,
+    pub steps: f64,
     pub arc: u32,
     pub next: u32,
 }
@@ -37,7 +38,10 @@ pub(super) struct Node {
 /// Dijkstra's algorithm, backwards from the end, on the arcs whose probability is above 0.
 pub(super) fn best_ways(chain: &Chain, weight: impl Fn(u32) -> f64) -> Vec<Way> {
     let (entering, tails) = (chain.entering(), chain.tails());
-    let mut ways = vec![Way { weight: 0.0, surprisal: 0.0, arc: NONE, next: NONE }; chain.states()];
+    let mut ways = vec![
+        Way { weight: 0.0, surprisal: 0.0, steps: 0.0, arc: NONE, next: NONE };
+        chain.states()
+    ];
     // Numbers that are not negative sort as their bits do.
     let mut best = vec![u64::MAX; chain.states()];
     let mut queue = BinaryHeap::from([Reverse((0, chain.end()))]);
@@ -48,6 +52,7 @@ pub(super) fn best_ways(chain: &Chain, weight: impl Fn(u32) -> f64) -> Vec<Way> 
         let Way { arc, next, .. } = ways[state as usize];
         if arc != NONE {
             ways[state as usize].surprisal = ways[next as usize].surprisal + surprisal(chain, arc);
+            ways[state as usize].steps = ways[next as usize].steps + chain.steps(arc);
         }
         for &arc in entering.of(state) {
             let tail = tails[arc as usize];
@@ -55,7 +60,8 @@ pub(super) fn best_ways(chain: &Chain, weight: impl Fn(u32) -> f64) -> Vec<Way> 
                 let weight = f64::from_bits(bits) + weight(arc);
                 if weight.to_bits() < best[tail as usize] {
                     best[tail as usize] = weight.to_bits();
-                    ways[tail as usize] = Way { weight, surprisal: 0.0, arc, next: state };
+                    ways[tail as usize] =
+                        Way { weight, surprisal: 0.0, steps: 0.0, arc, next: state };
                     queue.push(Reverse((weight.to_bits(), tail)));
                 }
             }

@@ -13,8 +13,7 @@ pub(super) struct Search {
 }
 
 impl Search {
-    pub fn new(naming_file: &Path, model_path: &[PathBuf]) -> Self {
-        let beside = naming_file.parent().unwrap_or(Path::new(""));
+    pub fn new(beside: &Path, model_path: &[PathBuf]) -> Self {
         let above = match (beside.components().next_back(), beside.parent()) {
             (Some(Component::Normal(_)), Some(parent)) => parent.to_owned(),
             _ => beside.join(".."),
@@ -37,29 +36,37 @@ impl Search {
         candidates.find(|path| path.is_file())
     }
 
-    /// What to do about a name that was not found.
-    pub fn remedy(&self, name: &str) -> String {
-        let folders = || {
-            self.folders
-                .iter()
-                .map(|folder| if folder == Path::new("") { Path::new(".") } else { folder })
-        };
-        let files =
-            folders().flat_map(std::fs::read_dir).flatten().flatten().map(|entry| entry.path());
+    /// A remedy that names a model with nearly this name, if there is one.
+    pub fn near(&self, name: &str) -> Option<String> {
+        let files = self
+            .folders()
+            .flat_map(std::fs::read_dir)
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
         let models = files.filter(|path| has_model_extension(path));
         let names: BTreeSet<String> =
             models.filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned())).collect();
-        match nearest(name, names.iter().map(String::as_str)) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => {
-                let folders: Vec<String> =
-                    folders().map(|folder| format!("`{}`", folder.display())).collect();
-                format!(
-                    "there is no {name}.xml or {name}.tml in {}; add its folder with --model-path",
-                    folders.join(", ")
-                )
-            }
-        }
+        nearest(name, names.iter().map(String::as_str))
+            .map(|near| format!("did you mean `{near}`?"))
+    }
+
+    /// What to do about a name that was not found.
+    pub fn remedy(&self, name: &str) -> String {
+        self.near(name).unwrap_or_else(|| {
+            let folders: Vec<String> =
+                self.folders().map(|folder| format!("`{}`", folder.display())).collect();
+            format!(
+                "there is no {name}.xml or {name}.tml in {}; add its folder with --model-path",
+                folders.join(", ")
+            )
+        })
+    }
+
+    fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.folders
+            .iter()
+            .map(|folder| if folder == Path::new("") { Path::new(".") } else { folder })
     }
 }
 

@@ -1,7 +1,10 @@
 //! A model as a reader found it: translated, but not yet checked.
 
+use std::collections::BTreeSet;
+
 use super::{Details, EventId, Labels, Names, Prior, StateId};
 use crate::diagnostic::{Reporter, Span};
+use crate::exact::Exact;
 
 /// A name, and where it stands in the file.
 #[derive(Clone, Debug)]
@@ -13,11 +16,18 @@ pub(crate) struct Mention {
 /// How an arc gets its probability.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Share {
-    Probability(f64),
+    /// The float, and what it lacks of the number as written.
+    Probability(f64, f64),
     /// A part of what the state's fixed probabilities leave.
     Weight(f64),
     /// The reader has reported a fault here, so the state's sum means nothing.
     Faulty,
+}
+
+impl Share {
+    pub fn probability(written: Exact) -> Self {
+        Self::Probability(written.value, written.residual())
+    }
 }
 
 impl Default for Share {
@@ -41,6 +51,8 @@ pub(crate) struct Draft {
     pub declared: Vec<StateId>,
     pub state_labels: Vec<(StateId, Labels)>,
     pub events: Names,
+    /// Profiles that exist even if no arc has a share under them.
+    pub profiles: BTreeSet<String>,
     pub arcs: Vec<DraftArc>,
     /// The reader had to leave something out, so what is missing may be no fault of the model.
     pub incomplete: bool,

@@ -15,6 +15,7 @@ mod validate;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use crate::diagnostic::suggestion;
 
@@ -37,6 +38,7 @@ pub type EventId = u32;
 #[derive(Clone, Debug)]
 pub struct Model {
     name: String,
+    file: PathBuf,
     states: Names,
     events: Names,
     source: StateId,
@@ -127,6 +129,11 @@ impl Model {
     /// The name in the file, or else that of the file.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The file that it was read from.
+    pub fn file(&self) -> &Path {
+        &self.file
     }
 
     /// The states' names: those declared, in order, then any other sink, then those of submodels.

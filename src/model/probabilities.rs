@@ -1,11 +1,12 @@
 //! From the probabilities and weights of a state's arcs to probabilities that add up to 1.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::ArcId;
 use super::draft::{Draft, DraftArc, Share};
 use crate::diagnostic::{Reporter, Span};
 use crate::number::plain;
+use crate::sum::Sum;
 
 /// How far from 1 the sum of rounded figures may be.
 const ROUNDING: f64 = 0.02;
@@ -32,7 +33,8 @@ enum Flaw {
 /// Applies the rules to every state under every profile. A faulty state gets equal shares.
 pub(super) fn resolve(draft: &Draft, reporter: &mut Reporter<'_>) -> Probabilities {
     let mut default = Vec::with_capacity(draft.arcs.len());
-    let mut profiles = BTreeMap::<String, Vec<(ArcId, f64)>>::new();
+    let mut profiles: BTreeMap<_, _> =
+        draft.profiles.iter().map(|name| (name.clone(), Vec::new())).collect();
     let mut shares = Vec::new();
     for arcs in draft.arcs.chunk_by(|a, b| a.from == b.from) {
         let first = default.len() as ArcId;
@@ -60,8 +62,9 @@ fn profile_shares<'a>(
 ) -> BTreeMap<&'a str, Vec<Share>> {
     let mut by_profile = BTreeMap::new();
     for (place, arc) in arcs.iter().enumerate() {
-        for (nth, (profile, share)) in arc.profiles().iter().enumerate() {
-            if arc.profiles()[..nth].iter().any(|(earlier, _)| earlier.name == profile.name) {
+        let mut named = BTreeSet::new();
+        for (profile, share) in arc.profiles() {
+            if !named.insert(&profile.name) {
                 let message = format!("the arc has two values for the profile `{}`", profile.name);
                 reporter.error(profile.at, message, "remove one");
             }
@@ -75,7 +78,7 @@ fn profile_shares<'a>(
 
 fn in_range(share: Share, at: Span, reporter: &mut Reporter<'_>) -> Share {
     match share {
-        Share::Probability(p) if !(0.0..=1.0 + ROUNDING).contains(&p) => {
+        Share::Probability(p, _) if !(0.0..=1.0 + ROUNDING).contains(&p) => {
             let message = format!("the probability {} is not between 0 and 1", plain(p));
             reporter.error(
                 at,
@@ -95,7 +98,7 @@ fn in_range(share: Share, at: Span, reporter: &mut Reporter<'_>) -> Share {
 /// Appends the probability of each share to `out`.
 fn share_out(shares: &[Share], out: &mut Vec<f64>) -> Option<Flaw> {
     let fixed = shares.iter().filter_map(|share| match *share {
-        Share::Probability(p) => Some(p),
+        Share::Probability(p, _) => Some(p),
         _ => None,
     });
     let weights = shares.iter().filter_map(|share| match *share {
@@ -104,7 +107,7 @@ fn share_out(shares: &[Share], out: &mut Vec<f64>) -> Option<Flaw> {
     });
     let sum: f64 = fixed.clone().sum();
     let heaviest = weights.clone().fold(0.0, f64::max);
-    let left = if heaviest > 0.0 { remainder(fixed) } else { 0.0 };
+    let left = if heaviest > 0.0 { remainder(shares) } else { 0.0 };
     let off = (sum - 1.0).abs();
     let flaw = match heaviest > 0.0 {
         true => (left <= 0.0).then_some(Flaw::NothingLeft(sum)),
@@ -122,22 +125,25 @@ fn share_out(shares: &[Share], out: &mut Vec<f64>) -> Option<Flaw> {
     let unit = if heaviest > 1e200 { heaviest } else { 1.0 };
     let all_weights: f64 = weights.map(|weight| weight / unit).sum();
     out.extend(shares.iter().map(|share| match *share {
-        Share::Probability(p) => p / whole,
+        Share::Probability(p, _) => p / whole,
         Share::Weight(weight) if weight > 0.0 => left * (weight / unit / all_weights),
         _ => 0.0,
     }));
     flaw
 }
 
-/// 1 less the sum. Decimals are subtracted as written: in binary, 1 - 0.9999999999 is wrong in
-/// its seventh digit, and so would be the length of a test that ends with that chance.
-fn remainder(fixed: impl Iterator<Item = f64> + Clone) -> f64 {
-    const UNITS: f64 = 1e15;
-    let in_units = |p: f64| Some((p * UNITS).round()).filter(|units| units / UNITS == p);
-    match fixed.clone().map(in_units).sum::<Option<f64>>() {
-        Some(units) => (UNITS - units) / UNITS,
-        None => Some(1.0 - fixed.sum::<f64>()).filter(|&left| left > NOISE).unwrap_or(0.0),
+/// What the fixed probabilities leave, taken as they were written.
+fn remainder(shares: &[Share]) -> f64 {
+    let (mut left, mut fixed) = (Sum::from(1.0), 0);
+    for share in shares {
+        if let Share::Probability(p, residual) = *share {
+            left.add(-p);
+            left.add(-residual);
+            fixed += 1;
+        }
     }
+    // Several rounded thirds are meant to leave nothing.
+    if fixed > 1 && left.value() <= NOISE { 0.0 } else { left.value() }
 }
 
 fn report(
@@ -175,8 +181,12 @@ fn report(
 
 #[cfg(test)]
 mod tests {
-    use super::Share::{Probability as P, Weight as W};
+    use super::Share::Weight as W;
     use super::*;
+
+    fn p(value: f64) -> Share {
+        Share::probability(crate::exact::Exact::parse(&value.to_string()).unwrap())
+    }
 
     fn shared(shares: &[Share]) -> (Vec<f64>, Option<Flaw>) {
         let mut out = Vec::new();
@@ -186,26 +196,26 @@ mod tests {
 
     #[test]
     fn weights_share_what_is_left() {
-        assert_eq!(shared(&[P(0.2), W(3.0), W(1.0), W(0.0)]).0, [0.2, 0.8 * 0.75, 0.2, 0.0]);
+        assert_eq!(shared(&[p(0.2), W(3.0), W(1.0), W(0.0)]).0, [0.2, 0.8 * 0.75, 0.2, 0.0]);
         assert_eq!(shared(&[W(1e308), W(1e308)]), (vec![0.5, 0.5], None));
     }
 
     #[test]
     fn a_small_remainder_keeps_its_digits() {
-        assert_eq!(shared(&[P(0.9999999999), W(1.0)]).0[1], 1e-10);
+        assert_eq!(shared(&[p(0.9999999999), W(1.0)]).0[1], 1e-10);
     }
 
     #[test]
     fn rounded_figures_are_rescaled_up_to_two_percent() {
-        assert_eq!(shared(&[P(0.49), P(0.49)]), (vec![0.5, 0.5], Some(Flaw::Rounded(0.98))));
-        assert_eq!(shared(&[P(0.51), P(0.51), W(0.0)]).0, [0.5, 0.5, 0.0]);
-        assert_eq!(shared(&[P(0.48), P(0.49)]).1, Some(Flaw::WrongSum(0.97)));
+        assert_eq!(shared(&[p(0.49), p(0.49)]), (vec![0.5, 0.5], Some(Flaw::Rounded(0.98))));
+        assert_eq!(shared(&[p(0.51), p(0.51), W(0.0)]).0, [0.5, 0.5, 0.0]);
+        assert_eq!(shared(&[p(0.48), p(0.49)]).1, Some(Flaw::WrongSum(0.97)));
     }
 
     #[test]
     fn binary_noise_is_not_a_remainder() {
         for fixed in [[0.7, 0.2, 0.1], [1.0 / 3.0; 3], [1.0 / 7.0, 4.0 / 7.0, 2.0 / 7.0]] {
-            let [a, b, c] = fixed.map(P);
+            let [a, b, c] = fixed.map(p);
             assert!(matches!(shared(&[a, b, c, W(1.0)]).1, Some(Flaw::NothingLeft(_))));
             assert_eq!(shared(&[a, b, c]), (fixed.to_vec(), None));
         }

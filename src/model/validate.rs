@@ -63,6 +63,7 @@ pub(crate) fn validate(
 
     let model = Model {
         name: draft.name,
+        file: source.path.clone(),
         first_arc: Groups::new(draft.states.len(), arcs.iter().map(|arc| arc.from)).first,
         states: draft.state_names,
         events: draft.events,

@@ -2,101 +2,146 @@
 //! path, so that the same seed gives the same bytes.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::generate::Method;
 use crate::tgl::{Plan, Selection};
 
 /// The mark of a record.
 pub(super) const FORMAT: &str = "mbt-record";
+pub(super) const VERSION: u64 = 1;
+/// The path of an input that has none.
+const NO_PATH: &str = "-";
 
 /// What a record's header says that its plan does not know.
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
-    /// The model or script, as a path relative to the record.
-    pub input: String,
+    /// The model or script.
+    pub input: PathBuf,
+    /// The folder of the record, to which its paths are relative.
+    pub folder: PathBuf,
     /// The profile that was asked for.
     pub profile: Option<String>,
     /// The method that was asked for, if the input is a model.
     pub method: Option<Method>,
     /// The value of each `${NAME}`.
     pub parameters: BTreeMap<String, String>,
+    /// If the input is itself a record, its header, which still tells how the tests were drawn.
+    pub earlier: Option<Header>,
 }
 
-#[derive(Serialize)]
-pub(super) struct Header<'a> {
-    format: &'static str,
-    version: u32,
+/// The first line of a record.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Header {
+    pub(super) format: String,
+    pub(super) version: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
-    seed: Option<u64>,
-    input: &'a str,
+    pub(super) seed: Option<u64>,
+    pub(crate) input: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    profile: Option<&'a str>,
-    options: Options<'a>,
-    fingerprint: String,
-    pub models: Vec<ModelEntry<'a>>,
+    pub(crate) profile: Option<String>,
+    pub(crate) options: Options,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) fingerprint: Option<String>,
+    pub(crate) models: Vec<ModelEntry>,
 }
 
-#[derive(Serialize)]
-pub(super) struct ModelEntry<'a> {
-    name: &'a str,
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct ModelEntry {
+    pub name: String,
+    /// Unless it is the input itself.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub profile: Option<&'a str>,
-    fingerprint: String,
+    pub file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
 }
 
-#[derive(Serialize)]
-struct Options<'a> {
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Options {
     #[serde(skip_serializing_if = "Option::is_none")]
-    method: Option<&'static str>,
+    pub method: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    by: Option<&'static str>,
+    pub by: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    mass: Option<f64>,
+    pub mass: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    n: Option<u64>,
+    pub n: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    shard: Option<String>,
+    pub shard: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    only: Option<String>,
+    pub only: Option<String>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    parameters: &'a BTreeMap<String, String>,
+    pub parameters: BTreeMap<String, String>,
 }
 
-impl<'a> Header<'a> {
-    pub fn new(plan: &'a Plan, seed: u64, selection: &Selection, origin: &'a Origin) -> Self {
-        let hex = |fingerprint: u64| format!("{fingerprint:016x}");
+impl Header {
+    pub(super) fn new(plan: &Plan, seed: u64, selection: &Selection, origin: &Origin) -> Self {
+        let mut header =
+            origin.earlier.clone().unwrap_or_else(|| Self::of_plan(plan, seed, selection, origin));
+        (header.format, header.version) = (FORMAT.to_owned(), VERSION);
+        header.options.shard =
+            selection.shard.map(|shard| shard.to_string()).or(header.options.shard);
+        header.options.only =
+            selection.only.as_ref().map(ToString::to_string).or(header.options.only);
+        header.options.parameters.extend(origin.parameters.clone());
+
+        header.input = relative(&origin.input, &origin.folder);
+        let mut earlier_models = std::mem::take(&mut header.models).into_iter();
+        for chain in plan.chains() {
+            let file = Some(relative(chain.model().file(), &origin.folder))
+                .filter(|file| *file != header.input);
+            let (name, profile) =
+                (chain.model().name().to_owned(), chain.profile().map(str::to_owned));
+            header.models.push(ModelEntry {
+                name,
+                file,
+                profile,
+                ..earlier_models.next().unwrap_or_default()
+            });
+        }
+        header
+    }
+
+    /// How the tests are drawn. It leaves names and paths to the caller.
+    fn of_plan(plan: &Plan, seed: u64, selection: &Selection, origin: &Origin) -> Self {
+        let hex = |fingerprint: u64| Some(format!("{fingerprint:016x}"));
         let fingerprints: Vec<u64> =
             plan.chains().iter().map(|chain| chain.fingerprint()).collect();
         let (by, mass) = match origin.method {
-            Some(Method::Weighted { by, mass }) => (Some(by.name()), mass),
+            Some(Method::Weighted { by, mass }) => (Some(by.name().to_owned()), mass),
             _ => (None, None),
         };
-        let models = plan.chains().iter().zip(&fingerprints);
+        let method = origin.method.map(|method| method.name().to_owned());
         Self {
-            format: FORMAT,
-            version: 1,
             seed: plan.script().is_random().then_some(seed),
-            input: &origin.input,
-            profile: origin.profile.as_deref(),
-            options: Options {
-                method: origin.method.map(|method| method.name()),
-                by,
-                mass,
-                n: selection.first,
-                shard: selection.shard.map(|shard| shard.to_string()),
-                only: selection.only.as_ref().map(ToString::to_string),
-                parameters: &origin.parameters,
-            },
+            profile: origin.profile.clone(),
+            options: Options { method, by, mass, n: selection.first, ..Options::default() },
             fingerprint: hex(plan.fingerprint(&fingerprints)),
-            models: models
-                .map(|(chain, &own)| ModelEntry {
-                    name: chain.model().name(),
-                    profile: chain.profile(),
-                    fingerprint: hex(own),
-                })
+            models: fingerprints
+                .iter()
+                .map(|&own| ModelEntry { fingerprint: hex(own), ..ModelEntry::default() })
                 .collect(),
+            ..Self::default()
         }
     }
+}
+
+/// The way from a folder to a file, written alike on every platform.
+fn relative(file: &Path, folder: &Path) -> String {
+    let way = || {
+        pathdiff::diff_paths(
+            file.canonicalize().ok()?,
+            Path::new(".").join(folder).canonicalize().ok()?,
+        )
+    };
+    let parts =
+        |way: PathBuf| way.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+    way().map_or(NO_PATH.to_owned(), parts)
 }

@@ -2,18 +2,20 @@
 
 use std::fmt::Write;
 
-pub use super::table::Layout;
+use super::Layout;
 use super::table::Table;
-use super::words::{UNKNOWN, amount, count, figure, percent};
+use super::words::{UNKNOWN, amount, count, figure, measure, percent};
 use crate::analysis::{
     Analysis, ArcFigures, EventFigures, Moments, NamedArc, Sensitivity, StateFigures, Usage,
 };
-use crate::record::printable;
+use crate::escape::printable;
 
 const ARC_NAMES: [&str; 3] = ["from", "event", "to"];
 const USAGE: [&str; 3] = ["of steps", "per test", "in tests"];
 /// The report says how many tests give this chance of taking an arc.
 const CONFIDENCE: f64 = 0.95;
+/// Smaller chances have underflowed, or may have.
+const LEAST_CHANCE: f64 = 1e-250;
 /// The relative change of a weight whose effect is shown.
 const NUDGE: f64 = 0.01;
 
@@ -41,13 +43,7 @@ fn summary(analysis: &Analysis<'_>) -> String {
         Some(variance) => format!(" on average (standard deviation {})", amount(variance.sqrt())),
         None => " on average".to_owned(),
     };
-    _ = writeln!(
-        text,
-        "A test takes {} step{}{}.",
-        amount(length.mean),
-        if length.mean == 1.0 { "" } else { "s" },
-        spread(length)
-    );
+    _ = writeln!(text, "A test takes {}{}.", measure(length.mean, "step"), spread(length));
     if cost.mean != length.mean || cost.variance.get() != length.variance.get() {
         _ = writeln!(text, "It costs {}{}.", amount(cost.mean), spread(cost));
     }
@@ -56,18 +52,17 @@ fn summary(analysis: &Analysis<'_>) -> String {
         tests @ ..1e9 => format!(", like a choice among {} equally likely tests", amount(tests)),
         _ => String::new(),
     };
-    _ = writeln!(text, "Its entropy is {} bits{variety}.", amount(entropy.trajectory));
+    _ = writeln!(text, "Its entropy is {}{variety}.", measure(entropy.trajectory, "bit"));
     text + &analysis.arcs.as_deref().map(reach).unwrap_or_default()
 }
 
 /// How much random testing it takes to see the rarest arc.
 fn reach(arcs: &[ArcFigures<'_>]) -> String {
-    let rarest = arcs
-        .iter()
-        .filter(|arc| arc.usage.visits.mean > 0.0)
-        .min_by(|a, b| chance(a).total_cmp(&chance(b)));
+    let possible = arcs.iter().filter(|arc| arc.is_possible);
+    let rarest =
+        possible.min_by(|a, b| a.usage.chance_at_most().total_cmp(&b.usage.chance_at_most()));
     let mut text = match rarest {
-        Some(arc) if chance(arc) < 1.0 => {
+        Some(arc) if arc.usage.chance_at_most() < 1.0 => {
             format!(
                 "A {:.0}% chance of taking its rarest arc needs {} random tests.\n",
                 CONFIDENCE * 100.0,
@@ -76,7 +71,7 @@ fn reach(arcs: &[ArcFigures<'_>]) -> String {
         }
         _ => String::new(),
     };
-    let never = arcs.iter().filter(|arc| arc.usage.visits.mean == 0.0).count();
+    let never = arcs.iter().filter(|arc| !arc.is_possible).count();
     if never > 0 {
         _ = writeln!(text, "Random tests will never take {}.", count(never, "arc"));
     }
@@ -90,7 +85,7 @@ fn state_table(states: &[StateFigures<'_>], layout: Layout) -> String {
         figures: &["of visits", "per test", "in tests", "first after"],
     };
     let cells = |state: &StateFigures<'_>| {
-        let steps = figure(state.first_passage.steps, |steps| format!("{} steps", amount(steps)));
+        let steps = figure(state.first_passage.steps, |steps| measure(steps, "step"));
         vec![
             printable(state.name).into(),
             percent(state.stationary),
@@ -117,25 +112,29 @@ fn arc_tables(arcs: &[ArcFigures<'_>], layout: Layout) -> String {
         figures: &["in tests", "tests for 95%"],
     };
     let rare_cells = |arc: &ArcFigures<'_>| {
-        let share =
-            arc.usage.occurs.get().map_or_else(|| format!("≤{}", percent(chance(arc))), percent);
+        let share = match arc.usage.occurs.get() {
+            _ if !arc.is_possible => percent(0.0),
+            _ if arc.usage.chance_at_most() < LEAST_CHANCE => format!("<{}", percent(LEAST_CHANCE)),
+            Some(chance) => percent(chance),
+            None => format!("≤{}", percent(arc.usage.chance_at_most())),
+        };
         [&names(&arc.arc)[..], &[share, tests_needed(arc)]].concat()
     };
     let busy = Table { title: "The busiest arcs", names: &ARC_NAMES, figures: &USAGE };
     let busy_cells = |arc: &ArcFigures<'_>| [names(&arc.arc), usage(&arc.usage)].concat();
-    rare.render(arcs, |arc| -chance(arc), rare_cells, layout)
-        + &busy.render(arcs, |arc| arc.usage.occupancy, busy_cells, layout)
+    rare.render(
+        arcs,
+        |arc| if arc.is_possible { -arc.usage.chance_at_most() } else { 1.0 },
+        rare_cells,
+        layout,
+    ) + &busy.render(arcs, |arc| arc.usage.occupancy, busy_cells, layout)
 }
 
 fn sensitivity_table(arcs: &[Sensitivity<'_>], layout: Layout) -> String {
     let title = "Which probabilities matter to the mean length";
     let table =
         Table { title, names: &ARC_NAMES, figures: &["probability", "slope", "weight +1%"] };
-    let effect = |arc: &Sensitivity<'_>| {
-        arc.length
-            .get()
-            .map(|slope| slope * arc.arc.probability * (1.0 - arc.arc.probability) * NUDGE)
-    };
+    let effect = |arc: &Sensitivity<'_>| arc.length_by_weight.get().map(|slope| slope * NUDGE);
     let cells = |arc: &Sensitivity<'_>| {
         let signed =
             |value: f64| format!("{}{}", if value > 0.0 { "+" } else { "" }, amount(value));
@@ -155,16 +154,13 @@ fn usage(usage: &Usage) -> [String; 3] {
     [percent(usage.occupancy), amount(usage.visits.mean), figure(usage.occurs, percent)]
 }
 
-/// The chance that a test takes an arc or, where that was left out, a bound above it.
-fn chance(arc: &ArcFigures<'_>) -> f64 {
-    arc.usage.occurs.get().unwrap_or(arc.usage.visits.mean.min(1.0))
-}
-
 fn tests_needed(arc: &ArcFigures<'_>) -> String {
-    let tests = ((1.0 - CONFIDENCE).ln() / (-chance(arc)).ln_1p()).abs().ceil().max(1.0);
-    match (tests.is_finite(), arc.usage.occurs.get()) {
-        (false, _) => "never".to_owned(),
-        (true, Some(_)) => amount(tests),
-        (true, None) => format!("≥{}", amount(tests)),
+    match arc.usage.occurs.get() {
+        _ if !arc.is_possible => "never".to_owned(),
+        _ if arc.usage.chance_at_most() < LEAST_CHANCE => {
+            format!(">{}", amount(1.0 / LEAST_CHANCE))
+        }
+        Some(_) => amount(arc.usage.tests_for(CONFIDENCE)),
+        None => format!("≥{}", amount(arc.usage.tests_for(CONFIDENCE))),
     }
 }

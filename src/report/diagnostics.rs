@@ -4,7 +4,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::count;
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
-use crate::record::printable;
+use crate::escape::printable;
 
 /// Each problem with its place, excerpt, cause and remedy. The text has ANSI colours.
 pub fn diagnostics(diagnostics: &Diagnostics) -> String {

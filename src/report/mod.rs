@@ -2,6 +2,7 @@
 
 pub mod analysis;
 mod diagnostics;
+pub mod script;
 pub mod suite;
 mod table;
 mod words;
@@ -9,7 +10,19 @@ mod words;
 use std::io::{self, Write};
 
 pub use diagnostics::diagnostics;
+pub use table::Layout;
 pub use words::count;
+
+/// The parts of a text report.
+#[derive(Clone, Copy, Debug)]
+pub struct Parts {
+    /// The few figures that it leads with.
+    pub summary: bool,
+    /// The table of states.
+    pub states: bool,
+    /// The table of events.
+    pub events: bool,
+}
 
 /// Writes any result as one line of JSON. Numbers are written in full.
 ///

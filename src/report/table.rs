@@ -3,6 +3,7 @@
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, presets};
 
 use super::words::grouped;
+use crate::number::coarse;
 
 /// How much room a report has.
 #[derive(Clone, Copy, Debug)]
@@ -29,12 +30,10 @@ impl Table<'_> {
         cells: impl Fn(&T) -> Vec<String>,
         layout: Layout,
     ) -> String {
-        // Scores that differ only by rounding are ties.
-        let rounded = |item| f64::from_bits((score(item).to_bits() + (1 << 19)) >> 20 << 20);
         let mut ranked: Vec<(f64, usize, &T)> = items
             .into_iter()
             .enumerate()
-            .map(|(place, item)| (rounded(item), place, item))
+            .map(|(place, item)| (coarse(score(item)), place, item))
             .collect();
         let (all, order) = (ranked.len(), |a: &(f64, usize, &T), b: &(f64, usize, &T)| {
             b.0.total_cmp(&a.0).then(a.1.cmp(&b.1))

@@ -28,6 +28,12 @@ pub(super) fn amount(value: f64) -> String {
     }
 }
 
+/// "1 step", "4.38 steps".
+pub(super) fn measure(value: f64, unit: &str) -> String {
+    let amount = amount(value);
+    format!("{amount} {unit}{}", if amount == "1" { "" } else { "s" })
+}
+
 pub(super) fn figure(figure: Figure, show: impl Fn(f64) -> String) -> String {
     figure.get().map_or(UNKNOWN.to_owned(), show)
 }
@@ -39,7 +45,7 @@ pub(super) fn percent(share: f64) -> String {
         100.0.. => "100%".to_owned(),
         99.95.. => ">99.9%".to_owned(),
         percent @ 1.0.. => format!("{percent:.1}%"),
-        percent @ 0.001.. => format!("{}%", crate::number::rounded(percent, 2)),
+        percent @ 0.000995.. => format!("{}%", crate::number::rounded(percent, 2)),
         percent => format!("{percent:.1e}%"),
     }
 }

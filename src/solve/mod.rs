@@ -22,8 +22,7 @@ mod tests;
 pub use arcs::Arcs;
 pub use solver::{Solver, System};
 
-/// The largest relative error of one rounding.
-const ROUNDOFF: f64 = f64::EPSILON / 2.0;
+use crate::sum::ROUNDOFF;
 
 /// What a [`Solver`] will be asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +43,8 @@ pub struct Effort {
     /// Of [`System::returns`]. It is `None` if elimination would take over 4 GiB, and may be
     /// `None` under [`Need::Solves`], which can skip the analysis that would tell.
     pub returns: Option<f64>,
+    /// The memory that [`System::returns`] needs, where it has an effort.
+    pub bytes: f64,
 }
 
 /// A finite, non-negative figure for each state.
@@ -71,7 +72,9 @@ pub struct Returns {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unsolved {
     /// A figure overflows, or depends on one that underflows.
-    #[error("the figures are beyond the range of floating-point numbers")]
+    #[error(
+        "its figures pass 1e308, so its tests practically never end; make the ways to a sink more likely"
+    )]
     OutOfRange,
     /// Elimination would not fit in memory, and iteration does not apply or proved nothing.
     #[error("the chain is too large and too interconnected to solve exactly")]

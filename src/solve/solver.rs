@@ -97,6 +97,7 @@ impl<'a> Solver<'a> {
                     system: iteration::SETUP_PASSES * pass,
                     solve: passes.unwrap_or_default() * pass,
                     returns: eliminating.and_then(|effort| Some(effort.system + effort.returns?)),
+                    bytes: eliminating.map_or(0.0, |effort| effort.bytes),
                 }
             }
         }

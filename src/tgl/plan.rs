@@ -1,14 +1,14 @@
 //! A script with all the work done that comes before its first test.
 
 use std::sync::Arc as Shared;
+use std::sync::OnceLock;
 
-use xxhash_rust::xxh3::Xxh3Default;
-
-use super::script::{Element, Request};
+use super::sync::Roles;
 use super::{Error, Script, Selection, Tests};
 use crate::Limits;
 use crate::chain::Chain;
 use crate::generate::{Method, Supply};
+use crate::model::Model;
 
 /// A script that is ready to yield its tests.
 #[derive(Debug)]
@@ -19,6 +19,10 @@ pub struct Plan {
     generators: Vec<Generator>,
     /// The generator that serves each of the script's requests.
     served_by: Vec<usize>,
+    /// For each set of saved tests, the chain of each of its models.
+    saved_chains: Vec<Vec<usize>>,
+    /// By scope, and then by chain. Only the pairs that occur are worked out.
+    roles: Vec<Vec<OnceLock<Roles>>>,
 }
 
 /// One method on one chain. All the `GenTest`s that ask for the same share it.
@@ -39,33 +43,46 @@ impl Plan {
     ///
     /// If that goes past a limit.
     pub fn new(script: Script, limits: Limits) -> Result<Self, Error> {
-        let same_chain =
-            |a: &Request, b: &Request| Shared::ptr_eq(&a.model, &b.model) && a.profile == b.profile;
-        let (chained, chain_of) = distinct(&script.requests, same_chain);
-        let (served, served_by) =
-            distinct(&script.requests, |a, b| same_chain(a, b) && a.method == b.method);
-
-        let chain = |request: &Request| {
-            Chain::new(Shared::clone(&request.model), request.profile.as_deref())
-        };
-        let chains: Vec<Chain> = chained
-            .iter()
-            .map(|&first| chain(&script.requests[first]))
-            .collect::<Result<_, _>>()?;
-        let mut most = vec![0; served.len()];
-        for (request, &generator) in script.requests.iter().zip(&served_by) {
-            most[generator] = request.most.max(most[generator]);
+        let mut chains = Vec::new();
+        let mut wanted: Vec<(usize, Method, u64)> = Vec::new();
+        let mut served_by = Vec::new();
+        for request in &script.requests {
+            let asked = (
+                chain_of(&mut chains, &request.model, request.profile.as_deref())?,
+                request.method,
+            );
+            let known = wanted
+                .iter()
+                .position(|&(chain, method, _)| (chain, method) == asked)
+                .unwrap_or(wanted.len());
+            match wanted.get_mut(known) {
+                Some((_, _, most)) => *most = request.most.max(*most),
+                None => wanted.push((asked.0, asked.1, request.most)),
+            }
+            served_by.push(known);
         }
-        let generator = |(&first, most): (&usize, u64)| {
-            let (chain, method) = (chain_of[first], script.requests[first].method);
+        let mut saved_chains = Vec::new();
+        for saved in &script.saved {
+            let own = saved
+                .models
+                .iter()
+                .map(|cast| chain_of(&mut chains, &cast.model, cast.profile.as_deref()));
+            saved_chains.push(own.collect::<Result<_, _>>()?);
+        }
+        let generator = |(chain, method, most): (usize, Method, u64)| {
             Supply::new(&chains[chain], method, most, &limits).map(|supply| Generator {
                 chain,
                 method,
                 supply,
             })
         };
-        let generators = served.iter().zip(most).map(generator).collect::<Result<_, _>>()?;
-        Ok(Self { script, limits, chains, generators, served_by })
+        let generators = wanted.into_iter().map(generator).collect::<Result<_, _>>()?;
+        let for_each_chain = |is_synced: bool| {
+            chains.iter().filter(|_| is_synced).map(|_| OnceLock::new()).collect()
+        };
+        let roles =
+            script.scopes.iter().map(|scope| for_each_chain(!scope.syncs.is_empty())).collect();
+        Ok(Self { script, limits, chains, generators, served_by, saved_chains, roles })
     }
 
     /// The script behind it.
@@ -88,56 +105,38 @@ impl Plan {
         Tests::new(self, seed, selection)
     }
 
-    /// Identifies the distribution of the tests, given the fingerprint of each chain. For plain
-    /// random tests of one chain it is that chain's own, however many there are.
-    pub(crate) fn fingerprint(&self, of_chains: &[u64]) -> u64 {
-        if let [Element::GenTest { request, .. }] = self.script.children[..] {
-            return of_chains[self.generator(request).chain];
-        }
-        let mut hasher = Xxh3Default::new();
-        let mut ahead: Vec<&Element> = self.script.children.iter().rev().collect();
-        while let Some(element) = ahead.pop() {
-            let (text, children) = match element {
-                Element::GenTest { request, count } => {
-                    let Generator { chain, method, .. } = self.generator(*request);
-                    (format!("GenTest {count} {method} {:x}", of_chains[*chain]), &[][..])
-                }
-                Element::Repeat { count, children } => (format!("Repeat {count}"), &children[..]),
-                Element::Random { bounds, children } => (
-                    bounds.iter().map(|bound| format!("Random {bound:.11e}")).collect(),
-                    &children[..],
-                ),
-                Element::Tangle { channels, children } => {
-                    (format!("Tangle {channels}"), &children[..])
-                }
-            };
-            hasher.update(format!("{text} {};", children.len()).as_bytes());
-            ahead.extend(children.iter().rev());
-        }
-        hasher.digest()
-    }
-
     pub(super) fn generator(&self, request: usize) -> &Generator {
         &self.generators[self.served_by[request]]
     }
+
+    pub(super) fn chains_of_saved(&self, saved: usize) -> &[usize] {
+        &self.saved_chains[saved]
+    }
+
+    /// The scope must have a sync of its own.
+    pub(super) fn roles(&self, scope: usize, chain: usize) -> &Roles {
+        self.roles[scope][chain].get_or_init(|| {
+            let Script { scopes, syncs, .. } = &self.script;
+            let outwards =
+                std::iter::successors(Some(&scopes[scope]), |scope| Some(&scopes[scope.parent?]));
+            Roles::new(
+                &self.chains[chain],
+                outwards.flat_map(|scope| scope.syncs.clone()).map(|id| (id, &syncs[id])),
+            )
+        })
+    }
 }
 
-/// The index of the first of each kind of request, and each request's kind.
-fn distinct(
-    requests: &[Request],
-    alike: impl Fn(&Request, &Request) -> bool,
-) -> (Vec<usize>, Vec<usize>) {
-    let mut firsts: Vec<usize> = Vec::new();
-    let mut kinds = Vec::with_capacity(requests.len());
-    for (index, request) in requests.iter().enumerate() {
-        let kind = firsts
-            .iter()
-            .position(|&first| alike(&requests[first], request))
-            .unwrap_or(firsts.len());
-        if kind == firsts.len() {
-            firsts.push(index);
-        }
-        kinds.push(kind);
+/// The index of a chain, which is added if it is new.
+fn chain_of(
+    chains: &mut Vec<Chain>,
+    model: &Shared<Model>,
+    profile: Option<&str>,
+) -> Result<usize, Error> {
+    let is_it = |chain: &Chain| std::ptr::eq(chain.model(), &**model) && chain.profile() == profile;
+    if let Some(known) = chains.iter().position(is_it) {
+        return Ok(known);
     }
-    (firsts, kinds)
+    chains.push(Chain::new(Shared::clone(model), profile)?);
+    Ok(chains.len() - 1)
 }

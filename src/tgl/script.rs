@@ -4,6 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc as Shared;
 
 use super::count::Count;
+use super::element::Element;
+use super::saved::Saved;
+use super::sync::{Scope, Sync};
 use crate::generate::Method;
 use crate::model::{Model, UnknownProfile};
 
@@ -15,6 +18,12 @@ pub struct Script {
     pub(super) children: Vec<Element>,
     /// What each `GenTest` asks of its model.
     pub(super) requests: Vec<Request>,
+    /// What each `Record` and `Test` holds.
+    pub(super) saved: Vec<Saved>,
+    pub(super) scopes: Vec<Scope>,
+    pub(super) syncs: Vec<Sync>,
+    /// Whether it only replays a record.
+    pub(super) is_record: bool,
 }
 
 #[derive(Debug)]
@@ -26,69 +35,28 @@ pub(super) struct Request {
     pub most: u64,
 }
 
-/// Something that yields a sequence of tests each time that it is evaluated.
-#[derive(Debug)]
-pub(super) enum Element {
-    GenTest {
-        request: usize,
-        count: Count,
-    },
-    Repeat {
-        count: Count,
-        children: Vec<Element>,
-    },
-    /// `bounds` are the running sums of the children's chances.
-    Random {
-        bounds: Vec<f64>,
-        children: Vec<Element>,
-    },
-    Tangle {
-        channels: Count,
-        children: Vec<Element>,
-    },
-}
-
-impl Element {
-    /// Whether an evaluation can yield a test.
-    pub fn can_yield(&self) -> bool {
-        match self {
-            Self::GenTest { count, .. } => count.most > 0,
-            Self::Repeat { count, children } => {
-                count.most > 0 && children.iter().any(Self::can_yield)
-            }
-            Self::Random { bounds, children } => {
-                let floors = [&0.0].into_iter().chain(bounds);
-                floors
-                    .zip(bounds)
-                    .zip(children)
-                    .any(|((floor, bound), child)| floor < bound && child.can_yield())
-            }
-            Self::Tangle { children, .. } => children.iter().any(Self::can_yield),
-        }
-    }
-
-    fn draws(&self) -> bool {
-        match self {
-            Self::GenTest { count, .. } => count.least < count.most,
-            Self::Repeat { count, children } => {
-                count.least < count.most || children.iter().any(Self::draws)
-            }
-            Self::Random { .. } | Self::Tangle { .. } => true,
-        }
-    }
-}
-
 impl Script {
+    pub(super) fn new(name: String, children: Vec<Element>) -> Self {
+        let (requests, saved, scopes, syncs) = Default::default();
+        Self { name, seed: None, children, requests, saved, scopes, syncs, is_record: false }
+    }
+
     /// The script that the flags of `gen` stand for: one `GenTest`. With no `count`, it yields
     /// all that the method has.
     pub fn of_model(model: Shared<Model>, method: Method, count: Option<u64>) -> Self {
         let count = count.filter(|_| method != Method::Coverage).map_or(Count::ALL, Count::exactly);
+        let script =
+            Self::new(model.name().to_owned(), vec![Element::GenTest { request: 0, count }]);
         Self {
-            name: model.name().to_owned(),
-            seed: None,
-            children: vec![Element::GenTest { request: 0, count }],
             requests: vec![Request { model, profile: None, method, most: count.most }],
+            ..script
         }
+    }
+
+    /// The script that replays a record. Its tests keep their numbers.
+    pub(crate) fn of_record(name: String, saved: Saved) -> Self {
+        let script = Self::new(name, vec![Element::Saved { saved: 0 }]);
+        Self { saved: vec![saved], is_record: true, ..script }
     }
 
     /// Applies a profile to each `GenTest` that names none, and whose model has it.
@@ -122,7 +90,9 @@ impl Script {
 
     /// How many models it draws on.
     pub fn models(&self) -> usize {
-        self.requests.iter().map(|request| request.model.name()).collect::<BTreeSet<_>>().len()
+        let saved = self.saved.iter().flat_map(|saved| &saved.models).map(|cast| &cast.model);
+        let all = self.requests.iter().map(|request| &request.model).chain(saved);
+        all.map(|model| model.name()).collect::<BTreeSet<_>>().len()
     }
 
     /// Whether its tests depend on a seed.

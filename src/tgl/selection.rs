@@ -3,11 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::batches::Batches;
 use super::count::Count;
-use super::{Plan, Test};
 use crate::number::parse_whole;
-use crate::random::Key;
 
 /// Some tests of a plan, by number. The default is all.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +32,15 @@ impl Numbers {
     /// The highest.
     pub fn last(&self) -> u64 {
         self.0.last().map_or(0, |range| range.most)
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = u64> {
+        self.0.iter().flat_map(|range| range.least..=range.most)
+    }
+
+    pub(super) fn contains(&self, number: u64) -> bool {
+        let range = self.0.get(self.0.partition_point(|range| range.most < number));
+        range.is_some_and(|range| range.least <= number)
     }
 }
 
@@ -87,79 +93,24 @@ impl fmt::Display for Shard {
 }
 
 impl Selection {
-    /// The first selected number that is `from` or more, and how far the shard's numbers run on.
-    fn next_from(&self, from: u64) -> Option<(u64, u64)> {
+    /// The first selected number from `from` up to `most`, and how far the shard's numbers run on.
+    pub(super) fn next_from(&self, from: u64, most: Option<u64>) -> Option<(u64, u64)> {
         let all = [Count { least: 1, most: u64::MAX - 1 }];
         let ranges = self.only.as_ref().map_or(&all[..], |only| &only.0);
         let Shard { index, count } = self.shard();
         ranges[ranges.partition_point(|range| range.most < from)..].iter().find_map(|range| {
             let rounds = from.max(range.least).saturating_sub(index).div_ceil(count);
             let number = rounds.checked_mul(count)?.checked_add(index)?;
-            let last = range.most.min(self.first.unwrap_or(u64::MAX)).min(all[0].most);
+            let last = range.most.min(most.unwrap_or(u64::MAX)).min(all[0].most);
             (number <= last).then_some((number, last))
         })
     }
 
+    pub(super) fn stride(&self) -> u64 {
+        self.shard().count
+    }
+
     fn shard(&self) -> Shard {
         self.shard.unwrap_or(Shard { index: 1, count: 1 })
-    }
-}
-
-/// The selected tests of a plan, in order, with their numbers.
-pub struct Tests<'p> {
-    batches: Batches<'p>,
-    selection: Selection,
-    /// The number of the first test that is still in `batches`.
-    next_number: u64,
-}
-
-impl<'p> Tests<'p> {
-    pub(super) fn new(plan: &'p Plan, seed: u64, selection: Selection) -> Self {
-        Self {
-            batches: Batches::new(plan, &plan.script.children, Key::new(seed)),
-            selection,
-            next_number: 1,
-        }
-    }
-
-    /// Up to `most` of the next tests, at least one, in time that does not grow with `most`.
-    pub(crate) fn next_run(
-        &mut self,
-        most: usize,
-    ) -> Option<impl ExactSizeIterator<Item = (u64, Test<'p>)> + use<'p>> {
-        let (number, last) = self.selection.next_from(self.next_number)?;
-        let stride = self.selection.shard().count;
-        loop {
-            let batch = self.batches.current()?;
-            let left = batch.indices.end - batch.indices.start;
-            let skipped = left.min(number - self.next_number);
-            let count = (left - skipped).min(last - number + 1).div_ceil(stride).min(most as u64);
-            let first = batch.indices.start + skipped;
-            let used = skipped + count.checked_sub(1).map_or(0, |gaps| gaps * stride + 1);
-            batch.indices.start += used;
-            self.next_number += used;
-            if count > 0 {
-                let batch = batch.clone();
-                let offsets = (0..count as usize).map(move |nth| nth as u64 * stride);
-                return Some(
-                    offsets.map(move |offset| (number + offset, batch.test(first + offset))),
-                );
-            }
-        }
-    }
-
-    /// Once all have been taken: how many tests the plan has, if some that were picked by number
-    /// lie beyond them.
-    pub(crate) fn shortfall(&self) -> Option<u64> {
-        self.selection.only.as_ref()?;
-        self.selection.next_from(self.next_number).map(|_| self.next_number - 1)
-    }
-}
-
-impl<'p> Iterator for Tests<'p> {
-    type Item = (u64, Test<'p>);
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.next_run(1)?.next()
     }
 }

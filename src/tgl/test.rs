@@ -1,11 +1,10 @@
-//! One test of a plan, and its steps.
+//! One test of a plan, before it is generated.
 
-use super::count::Count;
-use super::script::Element;
-use super::tangle::Interleaving;
-use super::{Error, Generator, Plan};
+use super::element::Mix;
+use super::interleave::Entries;
+use super::saved::{SavedBody, SavedTest};
+use super::{Entry, Error, Generator, Plan, Step};
 use crate::generate::Trajectory;
-use crate::model::ArcId;
 use crate::random::Key;
 
 /// A test that has not been generated yet. It is small, and gives the same steps every time.
@@ -20,72 +19,62 @@ pub struct Test<'p> {
 #[derive(Clone, Copy)]
 pub(super) enum Recipe<'p> {
     Generate(&'p Generator),
-    Tangle { channels: &'p Count, children: &'p [Element] },
+    /// One of the script's sets of saved tests.
+    Saved(usize),
+    Mix(&'p Mix),
 }
 
-/// One event of a test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Step {
-    /// An index into [`Plan::chains`].
+/// A test of one model, about to take its first step.
+pub(crate) struct Plain<'p> {
     pub chain: usize,
-    /// An arc of that chain's model.
-    pub arc: ArcId,
-    /// The trajectory that takes it, from 1.
-    pub trajectory: u64,
-    /// Its channel in the outermost `Tangle`, from 1.
-    pub channel: u32,
-    /// Whether it starts its trajectory.
-    pub is_first: bool,
+    pub method: &'p str,
+    /// Only a ranked test has it.
+    pub probability: Option<f64>,
+    pub trajectory: Trajectory<'p>,
 }
-
-/// A test that is being generated.
-pub(crate) enum Body<'p> {
-    /// A test of one model.
-    Plain(&'p Generator, Trajectory<'p>),
-    Combined(Steps<'p>),
-}
-
-/// The steps of a test. It ends after an error.
-pub struct Steps<'p>(Option<Interleaving<'p>>);
 
 impl<'p> Test<'p> {
-    /// Generates the steps, one at a time.
-    ///
-    /// # Errors
-    ///
-    /// Here or in place of a step, if the test goes past a limit.
-    pub fn steps(&self) -> Result<Steps<'p>, Error> {
-        Ok(Steps(Some(Interleaving::new(*self)?)))
+    /// Generates all that happens in it, as it is asked for. An error is the last item: the test
+    /// has gone past a limit, or its trajectories have deadlocked.
+    pub fn entries(&self) -> Entries<'p> {
+        Entries::new(*self)
     }
 
+    /// The steps among its [entries](Self::entries).
+    pub fn steps(&self) -> impl Iterator<Item = Result<Step, Error>> + use<'p> {
+        self.entries().filter_map(|entry| match entry {
+            Ok(Entry::Step(step)) => Some(Ok(step)),
+            Ok(_) => None,
+            Err(error) => Some(Err(error)),
+        })
+    }
+
+    /// Its one trajectory, unless it is a combined test.
     #[inline]
-    pub(crate) fn start(&self) -> Result<Body<'p>, Error> {
+    pub(crate) fn plain(&self) -> Option<Plain<'p>> {
+        let chains = self.plan.chains();
         match self.recipe {
-            Recipe::Generate(generator) => Ok(Body::Plain(generator, self.trajectory(generator))),
-            Recipe::Tangle { .. } => self.steps().map(Body::Combined),
+            Recipe::Generate(Generator { chain, method, supply }) => {
+                let (trajectory, probability) =
+                    supply.test(&chains[*chain], self.key, self.index, &self.plan.limits);
+                Some(Plain { chain: *chain, method: method.name(), probability, trajectory })
+            }
+            Recipe::Saved(saved) => {
+                let SavedTest { method, probability, body, .. } = self.saved(saved);
+                let SavedBody::Plain { model, arcs } = body else { return None };
+                let chain = self.plan.chains_of_saved(saved)[*model];
+                Some(Plain {
+                    chain,
+                    method,
+                    probability: *probability,
+                    trajectory: Trajectory::fixed(&chains[chain], &arcs[..]),
+                })
+            }
+            Recipe::Mix(_) => None,
         }
     }
 
-    #[inline]
-    pub(super) fn trajectory(&self, generator: &'p Generator) -> Trajectory<'p> {
-        generator.supply.test(
-            &self.plan.chains()[generator.chain],
-            self.key,
-            self.index,
-            &self.plan.limits,
-        )
-    }
-}
-
-impl Iterator for Steps<'_> {
-    type Item = Result<Step, Error>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Self::Item> {
-        let step = self.0.as_mut()?.step().transpose();
-        if !matches!(step, Some(Ok(_))) {
-            self.0 = None;
-        }
-        step
+    pub(super) fn saved(&self, saved: usize) -> &'p SavedTest {
+        &self.plan.script.saved[saved].tests[self.index as usize]
     }
 }

@@ -113,6 +113,9 @@ impl<'a> Document<'a> {
                 ESCAPE_REMEDY,
             )
         })?;
+        if self.is_data {
+            return Ok(Value { text: Cow::Owned(text.into_owned()), at });
+        }
         let text = self.parameters.substitute(&text, at, &mut self.reporter)?;
         Ok(Value { text: Cow::Owned(text.trim().to_owned()), at })
     }
@@ -129,7 +132,8 @@ impl<'a> Document<'a> {
         let prefix = name.split(':').next().unwrap_or(name);
         if is_known {
             self.reporter.error(at, format!("`{name}` is given twice"), "remove one");
-        } else if prefix != "xmlns"
+        } else if !self.is_data
+            && prefix != "xmlns"
             && (prefix == name || known.contains(&&name[prefix.len() + 1..]))
         {
             // Other attributes with a prefix, such as xsi:schemaLocation, are for other programs.

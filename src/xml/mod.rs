@@ -21,6 +21,10 @@ pub(crate) struct Document<'a> {
     reader: Reader<&'a [u8]>,
     parameters: &'a Parameters,
     pub reporter: Reporter<'a>,
+    /// Whether a program wrote it. Then `${` is plain text, and unknown names are passed over.
+    pub is_data: bool,
+    /// An offset, and its line.
+    counted_lines: (usize, usize),
 }
 
 /// A start tag.
@@ -42,7 +46,13 @@ impl Element<'_> {
 
 impl<'a> Document<'a> {
     pub fn new(parameters: &'a Parameters, reporter: Reporter<'a>) -> Self {
-        Self { reader: Reader::from_str(&reporter.source().text), parameters, reporter }
+        Self {
+            reader: Reader::from_str(&reporter.source().text),
+            parameters,
+            reporter,
+            is_data: false,
+            counted_lines: (0, 1),
+        }
     }
 
     pub fn root(&mut self) -> Result<Element<'a>, Reported> {
@@ -87,6 +97,10 @@ impl<'a> Document<'a> {
             if let Some(name) = known.iter().find(|name| child.is(name)) {
                 return Ok(Some((name, child)));
             }
+            if self.is_data {
+                self.skip(&child)?;
+                continue;
+            }
             let message = format!("<{}> cannot hold <{}>", parent.name, child.name);
             let remedy = match known {
                 [] => format!("close <{}> before it, as in <{0} … />", parent.name),
@@ -130,6 +144,14 @@ impl<'a> Document<'a> {
                 _ => {}
             }
         }
+    }
+
+    /// The line of an element. Asked in the order of the file, all calls together read it once.
+    pub fn line(&mut self, element: &Element<'a>) -> usize {
+        let (counted, line) = self.counted_lines;
+        let between = self.slice(Span::new(counted, element.at.start));
+        self.counted_lines = (element.at.start, line + between.matches('\n').count());
+        self.counted_lines.1
     }
 
     fn skip(&mut self, element: &Element<'a>) -> Result<(), Reported> {

@@ -17,6 +17,13 @@ impl Parameters {
         Self { values, asked: RefCell::default() }
     }
 
+    /// Gives values to the names that have none yet.
+    pub fn add_defaults(&mut self, defaults: &BTreeMap<String, String>) {
+        for (name, value) in defaults {
+            self.values.entry(name.clone()).or_insert_with(|| value.clone());
+        }
+    }
+
     pub fn into_asked(self) -> BTreeSet<String> {
         self.asked.into_inner()
     }

@@ -143,3 +143,79 @@ fn what_cannot_be_reached_never_occurs() {
     }
     assert!(found["states"][1]["first_passage"]["tests"].is_null());
 }
+
+#[test]
+fn probabilities_are_subtracted_as_written_in_either_format() {
+    let tml = r#"($ stay = 0.999999999999 $) model m [Enter] ($ stay $) "a" [Enter] ($ 1 - stay $) "b" [Exit] end"#;
+    assert_close(&figures(&model(tml))["length"]["mean"], 1e12, "TML");
+    let xml = r#"<Model><Arc from="A" event="a" to="A" probability="0.9999999999998765"/><Arc from="A" event="b" to="Exit"/></Model>"#;
+    assert_close(&figures(&model(xml))["length"]["mean"], 1.0 / 1.235e-13, "XML");
+    let rest = model(
+        r#"model m [A] ($ 0.9 $) "a" [Exit] ($ 0.1 $) "b" [Exit] ($ 1 - 0.9 - 0.1 $) "c" [Exit] end"#,
+    );
+    assert_eq!(rest.probabilities(None).unwrap(), [0.9, 0.1, 0.0]);
+}
+
+#[test]
+fn a_small_spread_of_a_huge_cost_is_neither_lost_nor_invented() {
+    let variance =
+        |arcs: &str| figures(&model(&format!("<Model>{arcs}</Model>")))["cost"]["variance"].clone();
+    let pay = |cost: &str| format!(r#"<Arc from="B" event="pay" to="Exit" cost="{cost}"/>"#);
+    assert_close(
+        &variance(&format!(r#"<Arc from="B" event="look" to="B"/>{}"#, pay("1e7"))),
+        2.0,
+        "loop",
+    );
+    let detour = r#"<Arc from="A" event="a" to="B"/><Arc from="A" event="b" to="C"/><Arc from="C" event="c" to="B"/>"#;
+    assert_close(&variance(&format!("{detour}{}", pay("2e15"))), 0.25, "detour");
+    let retry = r#"<Arc from="A" event="a" to="A" weight="1e15" cost="0"/><Arc from="A" event="b" to="B" cost="0"/>"#;
+    assert_eq!(variance(&format!("{retry}{}", pay("1"))), 0.0);
+}
+
+#[test]
+fn the_first_states_of_a_long_line_with_setbacks_have_their_first_passages() {
+    let states: String = (1..30_000)
+        .map(|i| format!("[{i}] ($ 3/4 $) \"on\" [{}] \"back\" [{}] ", i + 1, i - 1))
+        .collect();
+    let found = figures(&model(&format!("model line [0] \"on\" [1] {states} sink [30000] end")));
+    assert_close(&found["states"][2]["first_passage"]["steps"], 1.0 + 5.0 / 3.0, "second state");
+    assert!(
+        found["states"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|state| state["first_passage"]["steps"].is_f64())
+    );
+}
+
+#[test]
+fn the_text_report_says_never_and_always_only_of_what_is_so() {
+    let folder = crate::support::Folder::new();
+    let states: String =
+        (0..1200).map(|i| format!("[{i}] \"on\" [{}] \"off\" [Exit] ", i + 1)).collect();
+    let text =
+        folder.write("m.tml", format!("model m {states} sink [1200] end")).out("analyze m.tml");
+    assert!(!text.contains("never") && text.contains(">1.00e250"), "{text}");
+    let nearly = r#"model m [A] ($ 1e-20 $) "skip" [Exit] "go" [B] [B] "stop" [Exit] end"#;
+    let text = folder.write("m.tml", nearly).out("analyze m.tml --show events");
+    assert!(!text.contains("100%") && text.contains(">99.9%"), "{text}");
+}
+
+#[test]
+fn events_that_tie_all_get_their_figures_in_the_text_report() {
+    let states: String = (0..120)
+        .map(|i| format!("[{i}] ($ 1/{} $) \"stay\" [{i}] \"e{i}\" [{}] ", i + 2, i + 1))
+        .collect();
+    let text = crate::support::Folder::new()
+        .write("m.tml", format!("model m {states} sink [120] end"))
+        .out("analyze m.tml --show events");
+    assert!(!text.contains(" -"), "{text}");
+}
+
+#[test]
+fn the_effect_of_a_weight_keeps_its_digits_near_certainty() {
+    let found = figures(&model(
+        r#"($ normalize(1) $) model m [A] ($ 1e16 $) "work" [A] ($ 1 $) "stop" [Exit] end"#,
+    ));
+    assert_close(&found["sensitivity"][0]["length_by_weight"], 1e16, "work");
+}

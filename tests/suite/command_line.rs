@@ -99,7 +99,7 @@ fn flags_that_make_no_sense_are_refused() {
         ("gen models/phone.xml --shard 1/2", "needs --seed"),
         ("gen models/phone.xml --seed 1 --shard 0/2", "from 1 to N"),
         ("gen models/phone.xml -n 5 --only 6", "-n makes only 5"),
-        ("gen models/phone.xml --method coverage --only 99", "the last is number 5"),
+        ("gen models/phone.xml --method coverage --only 99", "test 99, which does not exist"),
         ("gen models/phone.xml --mass 0.5", "--method weighted"),
         ("gen models/phone.xml --method weighted --mass 90", "at most 1"),
         ("gen models/phone.xml --format script", "needs --key"),
@@ -130,5 +130,25 @@ fn the_text_report_stays_short_and_narrow() {
     assert!(
         text.lines().count() < 120 && text.lines().all(|line| line.chars().count() <= 100),
         "{text}"
+    );
+}
+
+#[test]
+fn a_closed_pipe_does_not_turn_a_no_into_a_yes() {
+    let folder = Folder::with_examples();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let status =
+        folder.write("m.xml", "<Model/>").command("check m.xml").stderr(writer).status().unwrap();
+    assert_eq!(status.code(), Some(1));
+}
+
+#[test]
+fn a_missing_file_does_not_hide_the_problems_of_the_others() {
+    let outcome = Folder::new().write("m.xml", "<Model/>").run("check gone.xml m.xml");
+    assert!(
+        outcome.status == 2 && outcome.err.contains("no arcs") && outcome.err.contains("gone.xml"),
+        "{}",
+        outcome.err
     );
 }

@@ -231,7 +231,7 @@ fn any_name_stays_one_step_in_every_format() {
     );
     assert_eq!(
         folder.out("gen m.xml -n 1"),
-        "# Test 1\n[a\\]\\\\].\"\\\"x\\n# Test 9\\u{1b}[0m\"\n"
+        "# Test 1\n[a\\]\\\\].\"\\\"x\\u{a}# Test 9\\u{1b}[0m\"\n"
     );
     assert_eq!(joined(&folder.tests("m.xml")[0], "event"), "\"x\n# Test 9\x1b[0m");
     assert!(!folder.out("analyze m.xml").contains('\x1b'));

@@ -87,5 +87,6 @@ fn a_share_out_of_reach_is_a_no_and_too_many_tests_are_refused() {
     let outcome = folder.run("gen models/door.xml --method weighted --mass 100% --max-tests 500");
     assert_eq!((outcome.status, outcome.out.matches("# Test").count()), (1, 500));
     assert!(outcome.err.contains("only >99.9% of all use"), "{}", outcome.err);
+    folder.refuses("gen models/door.xml --method weighted --mass 1", "--max-steps");
     folder.refuses("gen models/door.xml --method weighted -n 501 --max-tests 500", "--max-tests");
 }

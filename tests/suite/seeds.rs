@@ -41,7 +41,15 @@ fn a_seed_gives_the_same_draws_of_a_script_for_ever() {
     assert!(
         joined(&folder.tests("s.tgl --seed 1")[0], "trajectory").starts_with("4 2 3 1 3 4 2 2 4")
     );
-    assert_eq!(xxh3_64(folder.out("gen s.tgl --seed 7").as_bytes()), 8688254875819999713);
+    assert_eq!(xxh3_64(folder.out("gen s.tgl --seed 7").as_bytes()), 2398502714977514807);
+}
+
+#[test]
+fn a_seed_gives_the_same_meetings_shuffles_and_arrivals_for_ever() {
+    let body = r#"<Closure arrival="0.2" stranded="end"><Sync send="b" receive="f" link="l"/><Sync send="e" receive="a" over="l"/>
+        <Shuffle><GenTest model="letters" num="200"/><GenTest model="letters" method="weighted"/><Compose><GenTest model="xd"/><GenTest model="d" num="2"/></Compose></Shuffle></Closure>"#;
+    let folder = crate::support::script(&["d", "xd"], body);
+    assert_eq!(xxh3_64(folder.write("letters.tml", LETTERS).out("gen s.tgl").as_bytes()), 0);
 }
 
 #[test]

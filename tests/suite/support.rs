@@ -1,5 +1,6 @@
 //! Ways to call the library and the program.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
@@ -23,13 +24,22 @@ pub fn model(text: &str) -> Arc<Model> {
     }
 }
 
+pub fn script_plan(path: &Path) -> Plan {
+    match load::file(path, &load::Options::default()) {
+        Ok(load::Loaded { input: Input::Script(script), .. }) => {
+            Plan::new(script, Limits::default()).unwrap()
+        }
+        other => panic!("{other:?}"),
+    }
+}
+
 pub fn plan(model: &Arc<Model>, method: Method, count: Option<u64>) -> Plan {
     Plan::new(Script::of_model(model.clone(), method, count), Limits::default()).unwrap()
 }
 
 pub fn steps(plan: &Plan, seed: u64) -> Vec<Vec<Step>> {
     let tests = plan.tests(seed, Selection::default());
-    tests.map(|(_, test)| test.steps().unwrap().map(Result::unwrap).collect()).collect()
+    tests.map(|test| test.unwrap().1.steps().map(Result::unwrap).collect()).collect()
 }
 
 /// The arcs of each test of one model, which must lead from its source to a sink.
@@ -177,4 +187,34 @@ pub fn joined(test: &Value, key: &str) -> String {
     let text =
         |step: &Value| step[key].as_str().map_or_else(|| step[key].to_string(), str::to_owned);
     test["steps"].as_array().unwrap().iter().map(text).collect::<Vec<_>>().join(" ")
+}
+
+/// A folder with `s.tgl`, and for each word a model that takes its letters as events.
+pub fn script(words: &[&str], body: &str) -> Folder {
+    let folder = Folder::with_examples();
+    for word in words {
+        let states: String = word
+            .chars()
+            .enumerate()
+            .map(|(i, event)| format!("[{i}] \"{event}\" [{}] ", i + 1))
+            .collect();
+        folder.write(
+            &format!("{word}.tml"),
+            format!("model {word} {states} sink [{}] end", word.len()),
+        );
+    }
+    folder.write("s.tgl", format!(r#"<TestGenerator seed="1">{body}</TestGenerator>"#));
+    folder
+}
+
+/// The tests of `s.tgl`, each as its events run together, must have these chances.
+#[track_caller]
+pub fn assert_words(folder: &Folder, chances: &[(&str, f64)]) {
+    let tests = folder.tests("s.tgl");
+    let mut counts = BTreeMap::new();
+    tests
+        .iter()
+        .for_each(|test| *counts.entry(joined(test, "event").replace(' ', "")).or_insert(0) += 1);
+    assert_eq!(counts.len(), chances.len(), "{counts:?}");
+    chances.iter().for_each(|&(word, chance)| assert_share(counts[word], tests.len(), chance));
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::lexer::{Token, Tokens};
 use crate::diagnostic::{Reported, Reporter, Span, nearest};
-use crate::number;
+use crate::exact::Exact;
 
 const DEEPEST_EXPRESSION: usize = 200;
 
@@ -16,7 +16,7 @@ pub(super) type Key<'a> = Option<&'a str>;
 pub(super) struct Binding<'a> {
     pub key: Key<'a>,
     pub name: Name<'a>,
-    pub value: f64,
+    pub value: Exact,
     pub at: Span,
     /// Whether it was written without a key, and evaluated with the key's variables.
     pub is_inherited: bool,
@@ -33,7 +33,7 @@ pub(super) enum Name<'a> {
 }
 
 /// The value of the latest binding under `key`, or else of the latest without one.
-pub(super) fn look_up(bindings: &[Binding<'_>], key: Key<'_>, name: Name<'_>) -> Option<f64> {
+pub(super) fn look_up(bindings: &[Binding<'_>], key: Key<'_>, name: Name<'_>) -> Option<Exact> {
     let latest = |key: Key<'_>| {
         bindings.iter().rev().find(|binding| binding.key == key && binding.name == name)
     };
@@ -48,7 +48,7 @@ pub(super) struct Constraint<'a> {
 
 /// A step of an expression in postfix order.
 enum Operation<'a> {
-    Number(f64),
+    Number(Exact),
     Variable(&'a str, Span),
     Binary(char),
 }
@@ -80,7 +80,7 @@ fn item<'a>(tokens: &mut Tokens<'a>) -> Result<(Name<'a>, Vec<Operation<'a>>, Sp
     let at = tokens.at;
     let mut code = Vec::new();
     if tokens.eat_keyword("emax")? {
-        return Ok((Name::Fill, vec![Operation::Number(1.0)], at));
+        return Ok((Name::Fill, vec![Operation::Number(1.0.into())], at));
     }
     for (keyword, name) in
         [("assume", Name::Assume), ("fill", Name::Fill), ("normalize", Name::Normalize)]
@@ -114,7 +114,7 @@ fn expression<'a>(
         return Err(tokens.reporter.error(tokens.at, message, "split it up with variables"));
     }
     if tokens.eat(&Token::Symbol('-'))? {
-        code.push(Operation::Number(0.0));
+        code.push(Operation::Number(0.0.into()));
         expression(tokens, code, 2, depth + 1)?;
         code.push(Operation::Binary('-'));
     } else {
@@ -147,7 +147,9 @@ fn operand<'a>(
             let report = |remedy| {
                 tokens.reporter.error(tokens.at, format!("`{text}` is not a number"), remedy)
             };
-            code.push(Operation::Number(number::parse(text).map_err(report).unwrap_or(f64::NAN)));
+            code.push(Operation::Number(
+                Exact::parse(text).map_err(report).unwrap_or(f64::NAN.into()),
+            ));
         }
         Token::Word(name) => code.push(Operation::Variable(name, tokens.at)),
         Token::Symbol('(') => {
@@ -195,22 +197,24 @@ fn evaluate(
     bindings: &[Binding<'_>],
     at: Span,
     reporter: &mut Reporter<'_>,
-) -> f64 {
-    let mut stack: Vec<f64> = Vec::new();
+) -> Exact {
+    let mut stack: Vec<Exact> = Vec::new();
     for operation in code {
         let value = match *operation {
             Operation::Number(value) => Ok(value),
             Operation::Variable(name, at) => look_up(bindings, key, Name::Variable(name))
                 .ok_or_else(|| report_unknown(name, at, bindings, reporter)),
             Operation::Binary(operator) => {
-                let [right, left] = [(); 2].map(|()| stack.pop().unwrap_or_default());
-                apply(operator, left, right).ok_or_else(|| {
+                let [right, left] = [(); 2].map(|()| stack.pop().unwrap_or(0.0.into()));
+                let (result, left, right) = (left.apply(operator, right), left.value, right.value);
+                let is_sound = result.value.is_finite() || left.is_nan() || right.is_nan();
+                is_sound.then_some(result).ok_or_else(|| {
                     let message = format!("{left} {operator} {right} has no finite value");
                     reporter.error(at, message, "check the divisors and the exponents")
                 })
             }
         };
-        stack.push(value.unwrap_or(f64::NAN));
+        stack.push(value.unwrap_or(f64::NAN.into()));
     }
     stack[0]
 }
@@ -230,15 +234,4 @@ fn report_unknown(
         None => format!("assign it earlier in this state or before `model`: ($ {name} = 0.5 $)"),
     };
     reporter.error(at, format!("the variable `{name}` has no value here"), remedy)
-}
-
-fn apply(operator: char, left: f64, right: f64) -> Option<f64> {
-    let value = match operator {
-        '+' => left + right,
-        '-' => left - right,
-        '*' => left * right,
-        '/' => left / right,
-        _ => libm::pow(left, right),
-    };
-    Some(value).filter(|value| value.is_finite() || left.is_nan() || right.is_nan())
 }

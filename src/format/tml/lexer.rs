@@ -100,17 +100,9 @@ impl<'a> Lexer<'a> {
         &start[..start.len() - self.rest.len()]
     }
 
-    /// The text up to `closer` on this line. A backslash protects it, or another backslash.
     fn name(&mut self, closer: char) -> Option<Cow<'a, str>> {
-        let is_plain = |c: char| c != closer && !matches!(c, '\\' | '\n' | '\r');
-        let mut name = Cow::Borrowed(self.take_while(is_plain));
-        while self.eat("\\") {
-            let protected = self.rest.strip_prefix([closer, '\\']);
-            name.to_mut().push_str(protected.map_or("\\", |_| &self.rest[..1]));
-            self.rest = protected.unwrap_or(self.rest);
-            name.to_mut().push_str(self.take_while(is_plain));
-        }
-        self.rest = self.rest.strip_prefix(closer)?;
+        let name;
+        (name, self.rest) = crate::escape::read(self.rest, closer)?;
         Some(name)
     }
 

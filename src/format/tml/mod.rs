@@ -48,8 +48,11 @@ impl<'a> Parser<'a> {
 
         let model_scope = self.scope.len();
         let mut constraints = constraint::read_all(&mut self.tokens)?;
-        while !(constraints.is_empty() && self.tokens.eat_keyword("end")?) {
+        loop {
             self.bind_directives(&constraints);
+            if self.tokens.eat_keyword("end")? {
+                break;
+            }
             constraints = self.state()?;
             self.scope.truncate(model_scope);
         }
@@ -235,11 +238,15 @@ impl<'a> Parser<'a> {
             keyed.map(|binding| (binding.key, binding.at)).chain([(None, at)]).collect();
         let (first, prior) = (self.draft.arcs.len() - values.len(), self.draft.prior);
         for (key, key_at) in keys {
+            if let Some(new) = key.filter(|&name| !self.draft.profiles.contains(name)) {
+                self.draft.profiles.insert(new.to_owned());
+            }
             let own = values.iter().map(|values| look_up(values, key, Name::Value));
             let shares = shares::of_state(own, &self.scope, key, at, &mut self.tokens.reporter);
             for (arc, share) in self.draft.arcs[first..].iter_mut().zip(shares) {
                 match key {
                     None => arc.share = share,
+                    Some(_) if share == arc.share => {}
                     Some(name) => arc
                         .extras(prior)
                         .profiles

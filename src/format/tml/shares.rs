@@ -2,12 +2,13 @@
 
 use super::constraint::{Binding, Key, Name, look_up};
 use crate::diagnostic::{Reporter, Span};
+use crate::exact::Exact;
 use crate::model::draft::Share;
 use crate::number::plain;
 
 /// Applies `assume`, then `fill`, then `normalize`, as they stand in `scope` under `key`.
 pub(super) fn of_state(
-    values: impl Iterator<Item = Option<f64>>,
+    values: impl Iterator<Item = Option<Exact>>,
     scope: &[Binding<'_>],
     key: Key<'_>,
     at: Span,
@@ -15,11 +16,12 @@ pub(super) fn of_state(
 ) -> Vec<Share> {
     let [assume, fill, normalize] =
         [Name::Assume, Name::Fill, Name::Normalize].map(|name| look_up(scope, key, name));
-    let values: Vec<Option<f64>> = values.map(|value| value.or(assume)).collect();
-    let (whole, given) = (fill.unwrap_or(1.0), values.iter().flatten().sum::<f64>());
+    let values: Vec<Option<Exact>> = values.map(|value| value.or(assume)).collect();
+    let (whole, normalize) = (fill.unwrap_or(1.0.into()), normalize.map(|sum| sum.value));
+    let given = values.iter().flatten().map(|given| given.value).sum::<f64>();
     let open = values.iter().filter(|value| value.is_none()).count();
     let faulty = || vec![Share::Faulty; values.len()];
-    if (given + whole + normalize.unwrap_or(0.0)).is_nan() {
+    if (given + whole.value + normalize.unwrap_or(0.0)).is_nan() {
         return faulty();
     }
     if let Some(sum) = normalize.filter(|&sum| sum != 1.0) {
@@ -28,20 +30,27 @@ pub(super) fn of_state(
         reporter.error(at, message, "use normalize(1)");
         return faulty();
     }
-    if open > 0 && given >= whole && (whole != 1.0 || normalize.is_some()) {
+    // Otherwise the validator shares out what is left of 1.
+    let is_filled = open > 0 && (whole.value != 1.0 || normalize.is_some());
+    let left = values
+        .iter()
+        .flatten()
+        .filter(|_| is_filled)
+        .fold(whole, |left, &given| left.apply('-', given));
+    if is_filled && left.value <= 0.0 {
         let message = format!(
             "the values add up to {}, which leaves nothing of {} for the other arcs",
             plain(given),
-            plain(whole)
+            plain(whole.value)
         );
         reporter.error(at, message, "give those a value, or a default one with assume(1)");
         return faulty();
     }
-    let rest = (whole - given) / open as f64;
-    let share = |value: Option<f64>| match (value, normalize) {
-        (_, Some(_)) => Share::Weight(value.unwrap_or(rest)),
-        (None, None) if whole == 1.0 => Share::default(),
-        (_, None) => Share::Probability(value.unwrap_or(rest)),
+    let rest = is_filled.then(|| left.apply('/', (open as f64).into()));
+    let share = |value: Option<Exact>| match (value.or(rest), normalize) {
+        (None, _) => Share::default(),
+        (Some(value), Some(_)) => Share::Weight(value.value),
+        (Some(value), None) => Share::probability(value),
     };
     values.into_iter().map(share).collect()
 }

@@ -7,8 +7,9 @@
 
 use super::Factors;
 use crate::solve::arcs::Side;
-use crate::solve::residual::{Residual, Sum, worst};
+use crate::solve::residual::{Residual, worst};
 use crate::solve::{Arcs, ROUNDOFF, Returns, Solution, Unsolved};
+use crate::sum::Sum;
 
 /// The error of the smallest chains, and the least that is ever claimed.
 const LEAST_ERROR: f64 = 16.0 * ROUNDOFF;

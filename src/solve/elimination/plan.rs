@@ -71,7 +71,8 @@ impl Plan {
             Some((front_of[first as usize] as usize, front as u32))
         });
         let children = Buckets::group(count, parents);
-        if first_factors[count] + working_numbers(&fronts, &children) > MOST_NUMBERS {
+        let numbers = first_factors[count] + working_numbers(&fronts, &children);
+        if numbers > MOST_NUMBERS {
             return None;
         }
 
@@ -94,6 +95,8 @@ impl Plan {
         let system = seconds.iter().sum::<f64>() + PER_ARC * arcs.size();
         let solve = shapes.map(Shape::solving).sum::<f64>() + PER_ARC * arcs.size();
         let returns = Some(2.0 * (system + solve));
+        // The inverse has as many entries as the factors.
+        let bytes = (size_of::<f64>() * (numbers + first_factors[count])) as f64;
         Some(Self {
             stages: stages(&fronts, &children, &seconds),
             order,
@@ -104,7 +107,7 @@ impl Plan {
             bridges,
             first_fronts,
             first_factors,
-            effort: Effort { system, solve, returns },
+            effort: Effort { system, solve, returns, bytes },
         })
     }
 

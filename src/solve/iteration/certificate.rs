@@ -10,8 +10,9 @@ use super::LARGEST_ERROR;
 use super::bicgstab::Goal;
 use super::preconditioner::Preconditioner;
 use crate::solve::arcs::Side;
-use crate::solve::residual::{Residual, Sum, worst};
+use crate::solve::residual::{Residual, worst};
 use crate::solve::{Arcs, Solution};
+use crate::sum::Sum;
 
 /// A round of refinement that gains less than this factor is the last.
 const LEAST_GAIN: f64 = 4.0;

@@ -13,8 +13,9 @@ use super::homes::homes;
 use super::preconditioner::Preconditioner;
 use crate::solve::arcs::Side;
 use crate::solve::order::Order;
-use crate::solve::residual::{Sum, worst};
+use crate::solve::residual::worst;
 use crate::solve::{Arcs, Need, ROUNDOFF, Solution, Solver};
+use crate::sum::Sum;
 
 /// The error of a piece counts many times over.
 const SMALL_ERROR: f64 = 1e-13;

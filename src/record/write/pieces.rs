@@ -32,6 +32,11 @@ impl Pieces {
         Self { bytes, pieces }
     }
 
+    pub fn get(&self, id: u32) -> &[u8] {
+        let Piece { start, length } = self.pieces[id as usize];
+        &self.bytes[start..start + length]
+    }
+
     #[inline(always)]
     pub fn append(&self, id: u32, out: &mut Vec<u8>) {
         let Piece { start, length } = self.pieces[id as usize];

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::header::Header;
 use super::pieces::Pieces;
-use super::{Opening, Style, push_number};
+use super::{Closing, Opening, Style, push_number};
 use crate::model::{Arc, ArcId, Model};
-use crate::tgl::{Plan, Step};
+use crate::record::Header;
+use crate::tgl::{Company, Plan, Step};
 
 pub(super) struct Jsonl<'p> {
-    header: Header<'p>,
+    header: Header,
     models: Vec<Objects<'p>>,
 }
 
@@ -25,10 +25,10 @@ struct Objects<'p> {
 }
 
 impl<'p> Jsonl<'p> {
-    pub fn new(plan: &'p Plan, header: Header<'p>) -> Self {
+    pub fn new(plan: &'p Plan, header: Header) -> Self {
         let objects = |model: &'p Model| {
-            let mut model_key = br#","model":"#.to_vec();
-            push_json(model.name(), &mut model_key);
+            let mut model_key = Vec::new();
+            push_key("model", model.name(), &mut model_key);
             let (states, events) =
                 (Pieces::new(model.states(), push_json), Pieces::new(model.events(), push_json));
             Objects { model, model_key, states, events, twins: model.twins() }
@@ -52,36 +52,30 @@ impl Objects<'_> {
         out.extend_from_slice(br#","to":"#);
         self.states.append(to, out);
         if let Some(&place) = self.twins.get(&arc) {
-            out.extend_from_slice(br#","arc":"#);
-            push_number(place.into(), out);
+            push_number(r#","arc":"#, place, out);
         }
     }
 }
 
 impl Style for Jsonl<'_> {
-    fn preamble(&self, out: &mut Vec<u8>) {
-        push_json(&self.header, out);
+    fn preamble(&self) -> Vec<u8> {
+        let mut out = Vec::new();
+        push_json(&self.header, &mut out);
         out.push(b'\n');
+        out
     }
 
     fn open(&self, test: &Opening<'_>, out: &mut Vec<u8>) {
-        out.extend_from_slice(br#"{"test":"#);
-        push_number(test.number, out);
-        out.extend_from_slice(br#","method":""#);
-        out.extend_from_slice(
-            test.generator.map_or("script", |generator| generator.method.name()).as_bytes(),
-        );
-        out.push(b'"');
-        if let Some(generator) = test.generator.filter(|_| self.models.len() > 1) {
-            out.extend_from_slice(&self.models[generator.chain].model_key);
-            if let Some(profile) = self.header.models[generator.chain].profile {
-                out.extend_from_slice(br#","profile":"#);
-                push_json(profile, out);
+        push_number(r#"{"test":"#, test.number, out);
+        push_key("method", test.method, out);
+        if let Some(chain) = test.chain.filter(|_| self.models.len() > 1) {
+            out.extend_from_slice(&self.models[chain].model_key);
+            if let Some(profile) = &self.header.models[chain].profile {
+                push_key("profile", profile, out);
             }
         }
         if let Some(probability) = test.probability {
-            out.extend_from_slice(br#","probability":"#);
-            push_json(&probability, out);
+            push_key("probability", &probability, out);
         }
         out.extend_from_slice(br#","steps":["#);
     }
@@ -98,16 +92,32 @@ impl Style for Jsonl<'_> {
         let objects = &self.models[step.chain];
         objects.open(step.arc, done, out);
         out.extend_from_slice(&objects.model_key);
-        out.extend_from_slice(br#","trajectory":"#);
-        push_number(step.trajectory, out);
-        out.extend_from_slice(br#","channel":"#);
-        push_number(step.channel.into(), out);
+        push_number(r#","trajectory":"#, step.trajectory, out);
+        push_number(r#","channel":"#, step.channel, out);
+        match step.company {
+            Company::Alone => {}
+            Company::Partner(partner) => push_number(r#","partner":"#, partner, out),
+            Company::Barrier(all) => push_number(r#","barrier":"#, all, out),
+        }
         out.push(b'}');
     }
 
-    fn close(&self, out: &mut Vec<u8>) {
-        out.extend_from_slice(b"]}\n");
+    fn close(&self, test: &Closing, out: &mut Vec<u8>) {
+        out.push(b']');
+        if !test.stranded.is_empty() {
+            push_key("stranded", &test.stranded, out);
+        }
+        if test.is_deadlocked {
+            push_key("deadlock", &true, out);
+        }
+        out.extend_from_slice(b"}\n");
     }
+}
+
+#[inline]
+fn push_key<T: Serialize + ?Sized>(key: &str, value: &T, out: &mut Vec<u8>) {
+    [",\"", key, "\":"].iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
+    push_json(value, out);
 }
 
 fn push_json<T: Serialize + ?Sized>(value: &T, out: &mut Vec<u8>) {

@@ -1,0 +1,128 @@
+//! Who stands ready at each sync, and who is linked to whom. Each change takes constant time.
+
+use super::{Entries, GroupId, RunnerId};
+use crate::tgl::sync::{Link, Sync, SyncId};
+
+/// The state of one sync in one group.
+#[derive(Default)]
+pub(super) struct Gate {
+    /// Those who could receive, or who have come to the barrier.
+    pub standing: Vec<RunnerId>,
+    /// For a barrier, all running trajectories whose model has its event.
+    pub expected: usize,
+}
+
+impl Gate {
+    /// Whether a trajectory can start the sync, unless it is itself the only receiver.
+    pub fn is_open(&self, sync: &Sync) -> bool {
+        match sync {
+            Sync::Pair { link: Link::Over(_), .. } => true,
+            Sync::Pair { .. } => !self.standing.is_empty(),
+            Sync::Barrier { .. } => self.standing.len() == self.expected,
+        }
+    }
+}
+
+impl Entries<'_> {
+    /// The gate of a sync, as a runner sees it.
+    #[inline]
+    pub(super) fn gate(&self, runner: RunnerId, sync: SyncId) -> &Gate {
+        let (group, place) = self.find_gate(runner, sync);
+        &self.groups[group].gates[place]
+    }
+
+    #[inline]
+    fn gate_mut(&mut self, runner: RunnerId, sync: SyncId) -> &mut Gate {
+        let (group, place) = self.find_gate(runner, sync);
+        &mut self.groups[group].gates[place]
+    }
+
+    #[inline]
+    fn find_gate(&self, runner: RunnerId, sync: SyncId) -> (GroupId, usize) {
+        let mut id = self.runners[runner].seat.group;
+        loop {
+            let group = &self.groups[id];
+            if group.has_gate(sync) {
+                return (id, sync - group.first_sync);
+            }
+            id = group.seat.expect("a runner has roles only in the syncs around it").group;
+        }
+    }
+
+    pub(super) fn join_barriers(&mut self, id: RunnerId, change: isize) {
+        for &sync in
+            self.runners[id].roles.iter().copied().next().map_or(&[][..], |roles| &roles.barriers)
+        {
+            let gate = self.gate_mut(id, sync);
+            gate.expected = gate.expected.wrapping_add_signed(change);
+        }
+    }
+
+    /// Enters a runner at the syncs into which its next step could be drawn.
+    pub(super) fn stand_at_gates(&mut self, id: RunnerId) {
+        let runner = &self.runners[id];
+        let Some(roles) = runner.roles else { return };
+        match runner.trajectory.fixed_step() {
+            Some(arc) => {
+                let event = self.plan.chains()[runner.chain].model().arc(arc).event;
+                roles.drawn_into(event).iter().for_each(|&sync| self.stand_at(id, sync));
+            }
+            None => {
+                roles.open_to(runner.trajectory.state()).for_each(|sync| self.stand_at(id, sync))
+            }
+        }
+    }
+
+    fn stand_at(&mut self, id: RunnerId, sync: SyncId) {
+        self.reweigh_sole_receiver(id, sync);
+        let standing = &mut self.gate_mut(id, sync).standing;
+        standing.push(id);
+        let place = standing.len() - 1;
+        self.runners[id].stands.push((sync, place));
+    }
+
+    pub(super) fn leave_gates(&mut self, id: RunnerId) {
+        while let Some((sync, place)) = self.runners[id].stands.pop() {
+            let standing = &mut self.gate_mut(id, sync).standing;
+            standing.swap_remove(place);
+            if let Some(&moved) = standing.get(place) {
+                let stands = self.runners[moved].stands.iter_mut();
+                stands.filter(|stand| stand.0 == sync).for_each(|stand| stand.1 = place);
+            }
+            self.reweigh_sole_receiver(id, sync);
+        }
+    }
+
+    /// The only receiver cannot send, so its odds change when it gains or loses company.
+    fn reweigh_sole_receiver(&mut self, id: RunnerId, sync: SyncId) {
+        if let [sole] = self.gate(id, sync).standing[..] {
+            self.reweigh(self.runners[sole].seat);
+        }
+    }
+
+    /// A runner's place among those who stand at a sync.
+    pub(super) fn place_at(&self, id: RunnerId, sync: SyncId) -> Option<usize> {
+        self.runners[id].stands.iter().find(|stand| stand.0 == sync).map(|stand| stand.1)
+    }
+
+    pub(super) fn partner(&self, id: RunnerId, link: usize) -> Option<RunnerId> {
+        self.runners[id].links.iter().find(|own| own.0 == link).map(|own| own.1)
+    }
+
+    /// Both forget their earlier partners, and are forgotten by them.
+    pub(super) fn link(&mut self, a: RunnerId, b: RunnerId, link: usize) {
+        self.unlink(a, link);
+        self.unlink(b, link);
+        self.runners[a].links.push((link, b));
+        self.runners[b].links.push((link, a));
+    }
+
+    pub(super) fn unlink(&mut self, id: RunnerId, link: usize) {
+        if let Some(partner) = self.partner(id, link) {
+            for both in [id, partner] {
+                self.runners[both].links.retain(|own| own.0 != link);
+            }
+            self.unsettled.push(partner);
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! Runs the trajectories of one test side by side.
+//!
+//! The elements that combine tests become a tree of *groups*, whose channels hold *runners* or
+//! further groups. A turn goes down the tree, picking a busy channel uniformly at each level, to
+//! a runner that then moves. An outermost group with a `Sync` is a *floor*: a turn that reaches it
+//! is passed around inside it until somebody can move. Memory grows with the channels alone.
+
+mod channels;
+mod deadlock;
+mod gates;
+mod livelock;
+mod odds;
+mod replay;
+mod stall;
+mod turn;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
+
+use slab::Slab;
+
+use super::batches::Batches;
+use super::element::Kind;
+use super::sync::{Roles, SyncId};
+use super::{Company, Entry, Error, Plan, Step, Test};
+use crate::generate::Trajectory;
+use crate::model::ArcId;
+use crate::random::Stream;
+pub use deadlock::{Deadlock, Wait};
+use gates::Gate;
+use livelock::Watch;
+use odds::Odds;
+use replay::Replay;
+
+/// The entries that are made in one go.
+const BATCH: usize = 256;
+/// The group that holds the test itself.
+const ROOT: GroupId = 0;
+
+type GroupId = usize;
+type RunnerId = usize;
+
+/// What a channel holds.
+#[derive(Clone, Copy)]
+enum Member {
+    Runner(RunnerId),
+    Replay(usize),
+    Group(GroupId),
+}
+
+/// Where a member is.
+#[derive(Clone, Copy)]
+struct Seat {
+    group: GroupId,
+    /// Among the group's busy channels.
+    place: usize,
+    /// The channel in the outermost group that has channels, unless no such group holds it.
+    channel: Option<u32>,
+}
+
+/// One evaluation of an element that combines tests.
+struct Group<'p> {
+    kind: Kind,
+    /// The root has none.
+    seat: Option<Seat>,
+    /// Each with its channel's number.
+    busy: Vec<(Member, u32)>,
+    cap: u64,
+    freed_channels: BinaryHeap<Reverse<u32>>,
+    waiting: Batches<'p>,
+    stream: Stream,
+    ends_stranded: bool,
+    /// The innermost scope with a `Sync`, and the floor, if it is in one.
+    synced: Option<(usize, GroupId)>,
+    /// For its own syncs, of which the first has this number.
+    gates: Vec<Gate>,
+    first_sync: SyncId,
+    odds: Odds,
+    watch: Watch,
+    /// On a floor: its groups that may go beyond their caps, each with its place in the queue.
+    crowded: BTreeSet<(u64, GroupId)>,
+    /// Its own place in that queue.
+    queued_at: u64,
+}
+
+/// A running trajectory.
+struct Runner<'p> {
+    seat: Seat,
+    number: u64,
+    chain: usize,
+    trajectory: Trajectory<'p>,
+    /// Only on a floor.
+    roles: Option<&'p Roles>,
+    /// The syncs at which it stands, each with its place among those who do.
+    stands: Vec<(SyncId, usize)>,
+    /// For each link that it has, its partner, whose link points back.
+    links: Vec<(usize, RunnerId)>,
+}
+
+/// All that happens in one test, generated as it is asked for.
+pub struct Entries<'p> {
+    plan: &'p Plan,
+    groups: Slab<Group<'p>>,
+    runners: Slab<Runner<'p>>,
+    replays: Slab<Replay<'p>>,
+    trajectories: u64,
+    stranded_since_last_step: u32,
+    /// Counts up, for the places in queues.
+    clock: u64,
+    /// Runners that may have ended, or been left with nobody to hear from.
+    unsettled: Vec<RunnerId>,
+    /// The closures in which the current move has made a step, once for each step.
+    arrivals: Vec<GroupId>,
+    made: Vec<Entry>,
+    delivered: usize,
+    failure: Option<Error>,
+}
+
+impl<'p> Entries<'p> {
+    pub(super) fn new(test: Test<'p>) -> Self {
+        let mut entries = Self {
+            plan: test.plan,
+            groups: Slab::new(),
+            runners: Slab::new(),
+            replays: Slab::new(),
+            trajectories: 0,
+            stranded_since_last_step: 0,
+            clock: 0,
+            unsettled: Vec::new(),
+            arrivals: Vec::new(),
+            made: Vec::new(),
+            delivered: 0,
+            failure: None,
+        };
+        entries.groups.insert(Group::new(Kind::Sequence, Batches::only(test), test.key.stream()));
+        entries.failure = entries.fill(ROOT).and_then(|()| entries.settle()).err();
+        entries
+    }
+
+    /// The next entries, which are none only at the end. It is faster than taking them singly.
+    pub(crate) fn next_batch(&mut self) -> Result<&[Entry], Error> {
+        self.make_more()?;
+        let first = std::mem::replace(&mut self.delivered, self.made.len());
+        Ok(&self.made[first..])
+    }
+
+    /// Makes sure that some entries are undelivered, if any are left. A failure comes after them.
+    #[inline]
+    fn make_more(&mut self) -> Result<(), Error> {
+        if self.delivered == self.made.len() {
+            self.made.clear();
+            self.delivered = 0;
+            while self.made.len() < BATCH
+                && self.failure.is_none()
+                && !self.groups[ROOT].busy.is_empty()
+            {
+                if let Err(error) = self.turn().and_then(|()| self.settle()) {
+                    self.failure = Some(error);
+                }
+            }
+        }
+        match self.failure.take_if(|_| self.made.is_empty()) {
+            Some(error) => {
+                self.groups[ROOT].busy.clear();
+                Err(error)
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Has a runner take an arc. What follows from that waits until the whole move is made.
+    #[inline]
+    fn step(&mut self, id: RunnerId, arc: ArcId, company: Company) -> Result<(), Error> {
+        let runner = &mut self.runners[id];
+        let (Runner { seat, number: trajectory, chain, .. }, is_first) =
+            (&*runner, !runner.trajectory.has_begun());
+        let (seat, channel) = (*seat, seat.channel.unwrap_or(1));
+        let step = Step { chain: *chain, arc, trajectory: *trajectory, channel, is_first, company };
+        runner.trajectory.accept(arc)?;
+        self.made.push(Entry::Step(step));
+        self.stranded_since_last_step = 0;
+        let is_synced = runner.roles.is_some();
+        if runner.trajectory.has_ended() || (is_synced && self.groups[seat.group].ends_stranded) {
+            self.unsettled.push(id);
+        }
+        if is_synced {
+            self.leave_gates(id);
+            self.stand_at_gates(id);
+            self.reweigh(seat);
+        }
+        self.note_step(seat);
+        Ok(())
+    }
+}
+
+impl Iterator for Entries<'_> {
+    type Item = Result<Entry, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if let Err(error) = self.make_more() {
+            return Some(Err(error));
+        }
+        self.made.get(self.delivered).copied().inspect(|_| self.delivered += 1).map(Ok)
+    }
+}

@@ -104,15 +104,17 @@ fn score(named: &Named<'_>) -> f64 {
     named.estimate.mean.get().unwrap_or(0.0)
 }
 
+/// A simulated mean has the decimals that give its margin two digits, but at most four digits.
 fn show(estimate: &Estimate) -> String {
-    let margin = estimate
-        .interval
-        .map_or(String::new(), |_| format!(" ± {}", amount(two_digits(estimate.margin()))));
-    figure(estimate.mean, amount) + &margin
-}
-
-/// Rounded up, so that it is no claim of more precision.
-fn two_digits(margin: f64) -> f64 {
-    let unit = 10_f64.powf(margin.log10().floor() - 1.0);
-    (margin / unit).ceil() * unit
+    let (Some(mean), Some(_)) = (estimate.mean.get(), estimate.interval) else {
+        return figure(estimate.mean, amount);
+    };
+    let decimals_for = |digits: f64, value: f64| digits - 1.0 - value.log10().floor();
+    let decimals = decimals_for(2.0, estimate.margin()).min(decimals_for(4.0, mean));
+    // Rounded up, so that it is no claim of more precision.
+    let margin = (estimate.margin() * 10_f64.powf(decimals)).ceil() / 10_f64.powf(decimals);
+    match decimals as usize {
+        decimals @ 1..=6 => format!("{mean:.decimals$} ± {margin:.decimals$}"),
+        _ => format!("{} ± {}", amount(mean), amount(margin)),
+    }
 }

@@ -49,7 +49,17 @@ fn a_seed_gives_the_same_meetings_shuffles_and_arrivals_for_ever() {
     let body = r#"<Closure arrival="0.2" stranded="end"><Sync send="b" receive="f" link="l"/><Sync send="e" receive="a" over="l"/>
         <Shuffle><GenTest model="letters" num="200"/><GenTest model="letters" method="weighted"/><Compose><GenTest model="xd"/><GenTest model="d" num="2"/></Compose></Shuffle></Closure>"#;
     let folder = crate::support::script(&["d", "xd"], body);
-    assert_eq!(xxh3_64(folder.write("letters.tml", LETTERS).out("gen s.tgl").as_bytes()), 0);
+    assert_eq!(
+        xxh3_64(folder.write("letters.tml", LETTERS).out("gen s.tgl").as_bytes()),
+        5925082925784816646
+    );
+}
+
+#[test]
+fn a_seed_gives_the_same_order_for_ever_where_nearly_all_wait() {
+    let body = r#"<Tangle><Sync all="m"/><GenTest model="abmcm" num="300"/></Tangle>"#;
+    let text = crate::support::script(&["abmcm"], body).out("gen s.tgl");
+    assert_eq!(xxh3_64(text.as_bytes()), 9848428223343893963);
 }
 
 #[test]

@@ -12,7 +12,7 @@ const FEWEST_TESTS: u64 = 30;
 /// The steps that are simulated even if fewer would do, so that rare events are seen.
 const LEAST_STEPS: f64 = 1e6;
 const MOST_TESTS: f64 = 1e6;
-/// The margin that is aimed at for the mean length, as a share of it.
+/// The margin that is aimed at for the length and for how many run at once, as a share.
 const PRECISION: f64 = 0.01;
 /// The steps that are worth spending on that.
 const MOST_STEPS: f64 = 3e7;
@@ -88,9 +88,15 @@ pub(super) fn run<'p>(
         done += 1;
         // The size is fixed once, since stopping when the interval looks narrow would bias it.
         if done == FEWEST_TESTS {
-            let length = watcher.found.steps.estimate(Size::new(done));
-            let mean = length.mean.get().unwrap_or(0.0).max(1.0);
-            let precise = done as f64 * (length.margin() / mean / PRECISION).powi(2);
+            let estimate = |sample: Sample| sample.estimate(Size::new(done));
+            let mean_of = |sample: Sample| estimate(sample).mean.get().unwrap_or(0.0).max(1.0);
+            let needed = |sample: Sample| {
+                done as f64 * (estimate(sample).margin() / mean_of(sample) / PRECISION).powi(2)
+            };
+            let (mean, precise) = (
+                mean_of(watcher.found.steps),
+                needed(watcher.found.steps).max(needed(watcher.found.running)),
+            );
             let affordable = MOST_STEPS.min(plan.limits.steps as f64 / 3.0) / mean;
             wanted = precise.max(LEAST_STEPS / mean).min(affordable).min(MOST_TESTS) as u64;
         }

@@ -82,7 +82,7 @@ impl<'p> Entries<'p> {
         self.trajectories += 1;
         self.made.push(Entry::Start { chain });
         let roles = self.groups[seat.group].synced.map(|(scope, _)| self.plan.roles(scope, chain));
-        let (stands, links) = (Vec::new(), Vec::new());
+        let (stands, links) = Default::default();
         let id = self.runners.insert(Runner {
             seat,
             number: self.trajectories,
@@ -169,9 +169,7 @@ impl<'p> Entries<'p> {
         if self.runners[id].roles.is_some() {
             self.leave_gates(id);
             self.join_barriers(id, -1);
-            while let Some(&(link, _)) = self.runners[id].links.last() {
-                self.unlink(id, link);
-            }
+            self.unlink_all(id);
         }
         let seat = self.runners.remove(id).seat;
         self.vacate(seat)

@@ -78,7 +78,7 @@ impl Entries<'_> {
         let standing = &mut self.gate_mut(id, sync).standing;
         standing.push(id);
         let place = standing.len() - 1;
-        self.runners[id].stands.push((sync, place));
+        self.runners[id].stands.set(sync, place);
     }
 
     pub(super) fn leave_gates(&mut self, id: RunnerId) {
@@ -86,8 +86,7 @@ impl Entries<'_> {
             let standing = &mut self.gate_mut(id, sync).standing;
             standing.swap_remove(place);
             if let Some(&moved) = standing.get(place) {
-                let stands = self.runners[moved].stands.iter_mut();
-                stands.filter(|stand| stand.0 == sync).for_each(|stand| stand.1 = place);
+                self.runners[moved].stands.set(sync, place);
             }
             self.reweigh_sole_receiver(id, sync);
         }
@@ -102,27 +101,30 @@ impl Entries<'_> {
 
     /// A runner's place among those who stand at a sync.
     pub(super) fn place_at(&self, id: RunnerId, sync: SyncId) -> Option<usize> {
-        self.runners[id].stands.iter().find(|stand| stand.0 == sync).map(|stand| stand.1)
+        self.runners[id].stands.get(sync)
     }
 
     pub(super) fn partner(&self, id: RunnerId, link: usize) -> Option<RunnerId> {
-        self.runners[id].links.iter().find(|own| own.0 == link).map(|own| own.1)
+        self.runners[id].links.get(link)
     }
 
     /// Both forget their earlier partners, and are forgotten by them.
     pub(super) fn link(&mut self, a: RunnerId, b: RunnerId, link: usize) {
-        self.unlink(a, link);
-        self.unlink(b, link);
-        self.runners[a].links.push((link, b));
-        self.runners[b].links.push((link, a));
+        for earlier in [a, b].map(|id| self.partner(id, link)).into_iter().flatten() {
+            self.forget(earlier, link);
+        }
+        self.runners[a].links.set(link, b);
+        self.runners[b].links.set(link, a);
     }
 
-    pub(super) fn unlink(&mut self, id: RunnerId, link: usize) {
-        if let Some(partner) = self.partner(id, link) {
-            for both in [id, partner] {
-                self.runners[both].links.retain(|own| own.0 != link);
-            }
-            self.unsettled.push(partner);
+    pub(super) fn unlink_all(&mut self, id: RunnerId) {
+        while let Some((link, partner)) = self.runners[id].links.pop() {
+            self.forget(partner, link);
         }
+    }
+
+    fn forget(&mut self, id: RunnerId, link: usize) {
+        self.runners[id].links.remove(link);
+        self.unsettled.push(id);
     }
 }

@@ -10,6 +10,7 @@ mod deadlock;
 mod gates;
 mod livelock;
 mod odds;
+mod pairs;
 mod replay;
 mod stall;
 mod turn;
@@ -30,6 +31,7 @@ pub use deadlock::{Deadlock, Wait};
 use gates::Gate;
 use livelock::Watch;
 use odds::Odds;
+use pairs::Pairs;
 use replay::Replay;
 
 /// The entries that are made in one go.
@@ -92,9 +94,9 @@ struct Runner<'p> {
     /// Only on a floor.
     roles: Option<&'p Roles>,
     /// The syncs at which it stands, each with its place among those who do.
-    stands: Vec<(SyncId, usize)>,
+    stands: Pairs,
     /// For each link that it has, its partner, whose link points back.
-    links: Vec<(usize, RunnerId)>,
+    links: Pairs,
 }
 
 /// All that happens in one test, generated as it is asked for.

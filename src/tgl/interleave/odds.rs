@@ -10,8 +10,10 @@ use crate::model::ArcId;
 use crate::tgl::sum_tree::SumTree;
 use crate::tgl::sync::Access;
 
-/// Below this chance that a turn leads to a move, turns are not even tried.
-const POOR: f64 = 0.125;
+/// So many passed turns cost about as much as a draw from the odds.
+const FAIR_PASSES: u32 = 6;
+/// Bad luck alone should hardly ever make the odds be brought up to date.
+const MOST_WASTED: u32 = 48;
 /// The pool of the moves that need nobody. That of a sync is its number plus 1.
 const FREE: usize = 0;
 
@@ -24,12 +26,22 @@ pub(super) struct Odds {
     is_stale: Vec<bool>,
     /// The chances of the member that was weighed last, by pool.
     weighed: Vec<f64>,
-    are_poor: bool,
+    /// The recent passes beyond what is fair.
+    wasted: u32,
 }
 
 impl Odds {
-    pub fn are_poor(&self) -> bool {
-        self.are_poor
+    /// Whether a floor should go on passing the turn around, and not draw from the odds.
+    #[inline]
+    pub fn are_worth_trying(&self) -> bool {
+        self.wasted < MOST_WASTED
+    }
+
+    /// Counts a try. One that moves makes up for several that passed.
+    #[inline]
+    pub fn count(&mut self, has_moved: bool) {
+        self.wasted =
+            if has_moved { self.wasted.saturating_sub(FAIR_PASSES) } else { self.wasted + 1 };
     }
 }
 
@@ -57,7 +69,8 @@ impl Entries<'_> {
         self.refresh(floor);
         let chance = self.open_pools(floor).map(|(_, total)| total).sum::<f64>();
         let group = &mut self.groups[floor];
-        group.odds.are_poor = chance < POOR * group.busy.len() as f64;
+        let is_poor = chance * f64::from(FAIR_PASSES) < group.busy.len() as f64;
+        group.odds.wasted = if is_poor { MOST_WASTED } else { 0 };
 
         let mut stream = group.stream.clone();
         let (mut mover, mut pool) = (Member::Group(floor), FREE);

@@ -52,8 +52,8 @@ impl Entries<'_> {
     /// Whether it can only receive over links whose partners are gone. It need not keep its
     /// channel until everybody else is done.
     pub(super) fn is_forsaken(&self, id: RunnerId) -> bool {
-        let is_in_vain = |&(sync, _): &(usize, usize)| matches!(self.plan.script.syncs[sync].link(), Link::Over(link) if self.partner(id, link).is_none());
-        self.runners[id].stands.iter().all(is_in_vain) && self.may_be_stranded(id)
+        let is_in_vain = |(sync, _): (usize, usize)| matches!(self.plan.script.syncs[sync].link(), Link::Over(link) if self.partner(id, link).is_none());
+        self.may_be_stranded(id) && self.runners[id].stands.iter().all(is_in_vain)
     }
 
     pub(super) fn strand(&mut self, id: RunnerId) -> Result<(), Error> {

@@ -5,9 +5,6 @@ use crate::model::ArcId;
 use crate::tgl::sync::{Access, Link, Sync, SyncId};
 use crate::tgl::{Company, Error};
 
-/// After so many passed turns on a floor, the mover is drawn from the odds instead.
-const MOST_PASSES: usize = 8;
-
 impl Entries<'_> {
     /// Makes one move, or frees a floor on which none can be made.
     #[inline]
@@ -28,13 +25,15 @@ impl Entries<'_> {
         if let Some(obstacles) = self.watch(floor) {
             return self.end_stall(floor, obstacles);
         }
-        let passes = if self.groups[floor].odds.are_poor() { 0 } else { MOST_PASSES };
-        for _ in 0..passes {
+        while self.groups[floor].odds.are_worth_trying() {
             let mut mover = Member::Group(floor);
             while let Member::Group(id) = mover {
                 mover = self.pick(id);
             }
-            if self.try_move(mover)? {
+            let has_moved = self.try_move(mover)?;
+            // A replay that has ended may have taken the floor with it.
+            self.groups.get_mut(floor).into_iter().for_each(|floor| floor.odds.count(has_moved));
+            if has_moved {
                 return Ok(());
             }
         }

@@ -109,13 +109,7 @@ pub fn run(args: &Args, timings: &mut Timings) -> Result<Answer> {
             let seed = args.seed.or(script.seed()).unwrap_or(DEFAULT_SEED);
             let plan = Plan::new(script, args.limits.limits())?;
             let analysis = tgl::analysis::analyze(&plan, seed)?;
-            if analysis.steps.mean.get().is_none()
-                || analysis.combined.iter().any(|combined| combined.simulated == 0)
-            {
-                warn(
-                    "some tests are too long to simulate, so figures are missing; --max-steps raises the limit",
-                );
-            }
+            analysis.gaps.iter().map(report::script::gap).for_each(warn);
             let text = || report::script::text(&analysis, args.parts(), args.layout());
             write(output, format, &analysis, text, timings)
         }

@@ -13,7 +13,7 @@ use super::common::{Common, TestLimits};
 use super::output::{self, Output};
 use super::selection::{Choice, Wanted};
 use super::timings::{Phase, Timings};
-use super::{Answer, say};
+use super::{Answer, say, warn};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -54,6 +54,9 @@ pub fn run(args: &Args, timings: &mut Timings) -> Result<Answer> {
     let format =
         output::format(args.format.or(args.key.as_ref().map(|_| Format::Script)), &args.common)?;
     let loaded = args.common.load(&args.input)?;
+    if matches!(loaded.input, Input::Record { has_verdicts: true, .. }) {
+        warn("only the tests are written; their verdicts stay in the input");
+    }
     let mut origin = args.origin(&loaded.input);
     let Wanted { script, seed, selection, method } =
         args.choice.resolve(loaded.input, args.common.profile.as_deref())?;
@@ -93,6 +96,12 @@ pub fn run(args: &Args, timings: &mut Timings) -> Result<Answer> {
         };
         lines.extend(written.filter(is_news).map(report::suite::written));
         lines.into_iter().for_each(say);
+    }
+    if let Some(tests) = written.map(|written| written.gone_round).filter(|&tests| tests > 0) {
+        warn(format!(
+            "in {}, trajectories could only go round until others started or ended; more channels avoid those steps",
+            report::count(tests, "test")
+        ));
     }
     Ok(if falls_short { Answer::No } else { Answer::Yes })
 }

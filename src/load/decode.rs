@@ -29,7 +29,11 @@ pub(super) fn decode(
     } else {
         source.text.find('\0')
     };
-    match damage {
+    // A file that was cut inside its last character is for its reader to judge.
+    let is_last = |&start: &usize| {
+        is_damaged && start + char::REPLACEMENT_CHARACTER.len_utf8() == source.text.len()
+    };
+    match damage.filter(|start| !is_last(start)) {
         Some(start) => {
             let message = format!("the file is not text in {}", encoding.name());
             Err(diagnostics.about(&source).error(

@@ -163,7 +163,7 @@ impl<'a> Loader<'a> {
             );
         }
         let known = self.parts.get(&identity).cloned();
-        let depth = self.open.len() + known.iter().flatten().next().map_or(1, |part| part.depth);
+        let depth = self.open.len() + if let Some(Ok(part)) = &known { part.depth } else { 1 };
         if depth > self.options.limits.depth {
             let message =
                 format!("submodels are nested more than {} deep", self.options.limits.depth);

@@ -46,6 +46,8 @@ pub enum Input {
         header: Option<Box<Header>>,
         /// The model or script that they were drawn from, if that is known and still there.
         origin: Option<PathBuf>,
+        /// Whether it holds results too.
+        has_verdicts: bool,
     },
 }
 
@@ -116,6 +118,7 @@ impl Loader<'_> {
                 };
                 Ok(Input::Record {
                     script: Script::of_record(source.stem(), saved),
+                    has_verdicts: record.has_verdicts,
                     header: record.header.map(Box::new),
                     origin,
                 })

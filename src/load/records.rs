@@ -1,15 +1,16 @@
 //! Loads saved tests, with the models that they were made from.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc as Shared;
 
 use super::loader::{Loader, Parsed};
+use crate::chain::Chain;
 use crate::diagnostic::{Reported, Source, Span};
 use crate::model::Model;
 use crate::model::draft::Mention;
 use crate::record::Header;
 use crate::record::read::Record;
-use crate::tgl::saved::{Cast, Saved};
-use std::sync::Arc as Shared;
+use crate::tgl::saved::{KnownModel, Saved};
 
 impl Loader<'_> {
     /// The record that a script's `Record` names.
@@ -41,7 +42,16 @@ impl Loader<'_> {
         source: &Source,
     ) -> Result<Saved, Reported> {
         let header = record.header.clone().unwrap_or_default();
-        self.parameters.add_defaults(&header.options.parameters);
+        for name in self.parameters.add_defaults(&header.options.parameters) {
+            let message = format!(
+                "an earlier record was made with another value of `{name}`, which holds for this one too"
+            );
+            self.diagnostics.about(source).warning(
+                record.header_at,
+                message,
+                "give each its own model with model=\"…\"",
+            );
+        }
         let mut wanted = wanted_models(record, &header);
         if wanted.is_empty() && given.is_empty() {
             let message = "nothing says which model these tests belong to";
@@ -54,7 +64,7 @@ impl Loader<'_> {
             wanted.push(Wanted { at: record.header_at, ..Wanted::default() });
         }
         let is_one = wanted.iter().all(|model| model.name == wanted[0].name) && given.len() == 1;
-        let cast = |wanted: Wanted| {
+        let known = |wanted: Wanted| {
             let model = match given.iter().find(|model| is_one || model.name() == wanted.name) {
                 Some(model) => Shared::clone(model),
                 None => self.wanted_model(&wanted, source)?,
@@ -63,12 +73,26 @@ impl Loader<'_> {
             // The steps are fixed, so a profile that is gone does them no harm.
             let profile =
                 wanted.profile.filter(|profile| model.profiles().any(|known| known == profile));
-            Ok(Cast { name, profile, model })
+            Ok(KnownModel { name, profile, model })
         };
-        let casts: Vec<Result<Cast, Reported>> = wanted.into_iter().map(cast).collect();
-        record
-            .draft
-            .bind(casts.into_iter().collect::<Result<_, _>>()?, &mut self.diagnostics.about(source))
+        let known_models: Vec<Result<KnownModel, Reported>> =
+            wanted.into_iter().map(known).collect();
+        let models: Vec<KnownModel> = known_models.into_iter().collect::<Result<_, _>>()?;
+        let mut reporter = self.diagnostics.about(source);
+        for (entry, known) in header.models.iter().zip(&models) {
+            if Chain::new(Shared::clone(&known.model), known.profile.as_deref())
+                .is_ok_and(|chain| entry.differs_from(&chain))
+            {
+                let message =
+                    format!("`{}` has changed since these tests were drawn from it", entry.name);
+                reporter.warning(
+                    record.header_at,
+                    message,
+                    "they can still be replayed, but are no sample of its use now",
+                );
+            }
+        }
+        record.draft.bind(models, &mut reporter)
     }
 
     /// By its path if that still holds, and else by its name.

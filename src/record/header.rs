@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::chain::Chain;
 use crate::generate::Method;
 use crate::tgl::{Plan, Selection};
 
@@ -93,44 +94,58 @@ impl Header {
         header.options.parameters.extend(origin.parameters.clone());
 
         header.input = relative(&origin.input, &origin.folder);
-        let mut earlier_models = std::mem::take(&mut header.models).into_iter();
+        let drawn_from = std::mem::take(&mut header.models);
         for chain in plan.chains() {
             let file = Some(relative(chain.model().file(), &origin.folder))
                 .filter(|file| *file != header.input);
             let (name, profile) =
                 (chain.model().name().to_owned(), chain.profile().map(str::to_owned));
-            header.models.push(ModelEntry {
-                name,
-                file,
-                profile,
-                ..earlier_models.next().unwrap_or_default()
-            });
+            // A model that was renamed is still the only one.
+            let is_it = |entry: &&ModelEntry| {
+                (entry.name == name && entry.profile == profile) || drawn_from.len() == 1
+            };
+            let fingerprint =
+                drawn_from.iter().find(is_it).and_then(|entry| entry.fingerprint.clone());
+            header.models.push(ModelEntry { name, file, profile, fingerprint });
         }
         header
     }
 
-    /// How the tests are drawn. It leaves names and paths to the caller.
+    /// How the tests are drawn. It leaves the paths to the caller.
     fn of_plan(plan: &Plan, seed: u64, selection: &Selection, origin: &Origin) -> Self {
-        let hex = |fingerprint: u64| Some(format!("{fingerprint:016x}"));
         let fingerprints: Vec<u64> =
             plan.chains().iter().map(|chain| chain.fingerprint()).collect();
         let (by, mass) = match origin.method {
             Some(Method::Weighted { by, mass }) => (Some(by.name().to_owned()), mass),
             _ => (None, None),
         };
+        let entry = |(chain, &own): (&Chain, &u64)| ModelEntry {
+            name: chain.model().name().to_owned(),
+            file: None,
+            profile: chain.profile().map(str::to_owned),
+            fingerprint: Some(hex(own)),
+        };
         let method = origin.method.map(|method| method.name().to_owned());
         Self {
             seed: plan.script().is_random().then_some(seed),
             profile: origin.profile.clone(),
             options: Options { method, by, mass, n: selection.first, ..Options::default() },
-            fingerprint: hex(plan.fingerprint(&fingerprints)),
-            models: fingerprints
-                .iter()
-                .map(|&own| ModelEntry { fingerprint: hex(own), ..ModelEntry::default() })
-                .collect(),
+            fingerprint: Some(hex(plan.fingerprint(&fingerprints))),
+            models: plan.chains().iter().zip(&fingerprints).map(entry).collect(),
             ..Self::default()
         }
     }
+}
+
+impl ModelEntry {
+    /// Whether the tests were drawn from another distribution than this chain's.
+    pub fn differs_from(&self, chain: &Chain) -> bool {
+        self.fingerprint.as_ref().is_some_and(|own| *own != hex(chain.fingerprint()))
+    }
+}
+
+fn hex(fingerprint: u64) -> String {
+    format!("{fingerprint:016x}")
 }
 
 /// The way from a folder to a file, written alike on every platform.

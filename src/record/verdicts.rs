@@ -18,17 +18,19 @@ pub fn holds_verdicts(mut file: impl BufRead) -> io::Result<bool> {
     if memmem::find(&window, super::header::FORMAT.as_bytes()).is_none() {
         return Ok(false);
     }
-    // Inside a name the quotes would be escaped, and no value is followed by a colon.
-    let key = memmem::Finder::new(br#""verdict""#);
+    // A key in JSON, or an attribute in XML. Inside a name, the quotes would be escaped.
+    let key = memmem::Finder::new(b"verdict");
     let length = key.needle().len();
+    let is_key = |after: &[u8]| match after.trim_ascii_start() {
+        [b'"', rest @ ..] => rest.trim_ascii_start().starts_with(b":"),
+        [b'=', rest @ ..] => matches!(rest.trim_ascii_start(), [b'"' | b'\'', ..]),
+        _ => false,
+    };
     loop {
-        if key
-            .find_iter(&window)
-            .any(|start| window[start + length..].trim_ascii_start().starts_with(b":"))
-        {
+        if key.find_iter(&window).any(|start| is_key(&window[start + length..])) {
             return Ok(true);
         }
-        window.drain(..window.len().saturating_sub(2 * length));
+        window.drain(..window.len().saturating_sub(4 * length));
         if file.by_ref().take(HEADER_BYTES).read_to_end(&mut window)? == 0 {
             return Ok(false);
         }

@@ -6,7 +6,7 @@ use super::table::Table;
 use super::words::{UNKNOWN, amount, count, figure, percent};
 use super::{Layout, Parts};
 use crate::escape::printable;
-use crate::tgl::analysis::{Analysis, Combined, Crowd, Estimate, Named};
+use crate::tgl::analysis::{Analysis, Combined, Crowd, Estimate, Gap, Named, Reason};
 
 /// The summary, the crowds in the states, and the events.
 pub fn text(analysis: &Analysis<'_>, parts: Parts, layout: Layout) -> String {
@@ -23,31 +23,63 @@ pub fn text(analysis: &Analysis<'_>, parts: Parts, layout: Layout) -> String {
             _ = writeln!(text, "  {name:<14}{}", show(estimate));
         }
     }
-    for combined in
-        analysis.combined.iter().filter(|_| parts.summary || parts.states).take(layout.rows)
-    {
+    if let Some(chance) = analysis.deadlock_at_most.filter(|_| parts.summary) {
+        text += &deadlock(chance);
+    }
+    let simulated: Vec<_> = analysis
+        .combined
+        .iter()
+        .filter(|combined| combined.simulated > 0 && (parts.summary || parts.states))
+        .collect();
+    for combined in simulated.iter().take(layout.rows) {
         text += &sentence(combined);
-        if parts.states && combined.simulated > 0 {
+        if parts.states {
             text += &state_table(&combined.states, layout);
         }
+    }
+    if simulated.len() > layout.rows {
+        _ = writeln!(
+            text,
+            "\n--rows all shows {}.",
+            count(simulated.len() - layout.rows, "more element")
+        );
     }
     if parts.events {
         text += &event_table(analysis, layout);
     }
-    if text.contains('±') {
-        text += "\nA figure with ± is simulated, and the margin is for 95% confidence. Others are exact.\n";
+    if !simulated.is_empty() || analysis.steps.interval.is_some() {
+        text += "\nFigures with ± or ~ are simulated; ± gives the margin for 95% confidence.\n";
     }
     text.trim_start().to_owned()
+}
+
+/// Why some figures are missing.
+pub fn gap(Gap { line, reason }: &Gap) -> String {
+    let reason = match reason {
+        Reason::TooLong => "its tests are too long to simulate within --max-steps",
+        Reason::Unrepresentative => {
+            "the simulation missed rare tests that weigh heavily; analyze those apart"
+        }
+        Reason::Replayed => {
+            "its saved combined tests do not say when each trajectory got a channel"
+        }
+        Reason::Livelock => {
+            "trajectories only go round until more tests start; give it more channels"
+        }
+    };
+    format!("the element on line {line} has no simulated figures: {reason}")
+}
+
+fn deadlock(chance: f64) -> String {
+    match chance < 1.0 {
+        true => format!("\nThis assumes no deadlock. The simulation had none, and puts the chance below {}.\n", percent(chance)),
+        false => "\nThis assumes no deadlock, which the simulation is too small to rule out; `mbt gen` will tell.\n".to_owned(),
+    }
 }
 
 fn sentence(
     Combined { element, line, simulated, running, peak, stranded, .. }: &Combined<'_>,
 ) -> String {
-    if *simulated == 0 {
-        return format!(
-            "\nThe {element} on line {line} is too long to simulate within --max-steps.\n"
-        );
-    }
     let mut text =
         format!("\nThe {element} on line {line}, from {}:\n", count(*simulated, "simulated test"));
     _ = writeln!(

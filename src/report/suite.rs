@@ -24,7 +24,7 @@ pub fn summary(plan: &Plan, generator: &Generator) -> Option<String> {
 }
 
 /// How much was written, where the other lines would not tell.
-pub fn written(Written { tests, steps, stranded }: Written) -> String {
+pub fn written(Written { tests, steps, stranded, .. }: Written) -> String {
     let stranded = match stranded {
         0 => String::new(),
         1 => "; 1 trajectory ended stranded".to_owned(),

@@ -117,7 +117,10 @@ impl<'p> Batches<'p> {
                 self.evaluate(element, key)
             }
             Some(Frame::Shuffle(shuffle)) if !shuffle.is_empty() => Ok(shuffle.draw()),
-            _ => Ok(self.frames.pop().and(None)),
+            _ => {
+                self.frames.pop();
+                Ok(None)
+            }
         }
     }
 

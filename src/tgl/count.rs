@@ -7,7 +7,7 @@ use crate::random::Stream;
 
 /// Both ends are included.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Count {
+pub(crate) struct Count {
     pub least: u64,
     pub most: u64,
 }

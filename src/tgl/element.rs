@@ -4,7 +4,7 @@ use super::count::Count;
 
 /// Something that yields a sequence of tests each time that it is evaluated.
 #[derive(Debug)]
-pub(super) enum Element {
+pub(crate) enum Element {
     GenTest {
         request: usize,
         count: Count,
@@ -29,7 +29,7 @@ pub(super) enum Element {
 
 /// An element that makes one test of all its children's.
 #[derive(Debug)]
-pub(super) struct Mix {
+pub(crate) struct Mix {
     pub kind: Kind,
     pub children: Vec<Element>,
     /// Its own, among the script's scopes.
@@ -40,7 +40,7 @@ pub(super) struct Mix {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Tangle { channels: Count },
     Compose,
     Closure { arrival: f64 },

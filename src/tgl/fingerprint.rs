@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::element::{Element, Kind, Mix};
 use super::saved::SavedBody;
-use super::sync::{Link, Sync};
+use super::sync::{Link, SyncRule};
 use super::{Entry, Generator, Plan};
 use crate::generate::Method;
 
@@ -47,9 +47,9 @@ impl Plan {
             Kind::Closure { arrival } => format!("{arrival:.11e}"),
             Kind::Compose | Kind::Sequence => String::new(),
         };
-        let of_sync = |sync: &Sync| match sync {
-            Sync::Barrier { event } => format!("\0all {event}"),
-            Sync::Pair { send, from, receive, link } => {
+        let of_sync = |sync: &SyncRule| match sync {
+            SyncRule::Barrier { event } => format!("\0all {event}"),
+            SyncRule::Pair { send, from, receive, link } => {
                 let link = match link {
                     Link::None => String::new(),
                     Link::Makes(link) => format!("link {link}"),

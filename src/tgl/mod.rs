@@ -29,8 +29,8 @@ pub(crate) use read::{ROOT, Unbound, read};
 pub use script::Script;
 pub use selection::{Numbers, Selection, Shard};
 pub(crate) use sync::PARTNER;
-pub(crate) use test::Plain;
 pub use test::Test;
+pub(crate) use test::{Form, Plain};
 
 use crate::generate;
 use crate::model::UnknownProfile;
@@ -47,6 +47,11 @@ pub enum Error {
     /// Trajectories wait for each other.
     #[error("{0}")]
     Deadlock(Deadlock),
+    /// A random trajectory of this model is past the limit on steps, under a `Sync`.
+    #[error(
+        "a trajectory of `{0}` is longer than {1} steps; it may be going round while it waits in vain for a Sync, or else --max-steps raises the limit"
+    )]
+    LongWait(String, u64),
     /// A combined test is past the limit on channels.
     #[error(
         "more than {0} trajectories would run at once; give the Tangle fewer `channels`, or raise --max-channels"

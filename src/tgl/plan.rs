@@ -66,7 +66,7 @@ impl Plan {
             let own = saved
                 .models
                 .iter()
-                .map(|cast| chain_of(&mut chains, &cast.model, cast.profile.as_deref()));
+                .map(|known| chain_of(&mut chains, &known.model, known.profile.as_deref()));
             saved_chains.push(own.collect::<Result<_, _>>()?);
         }
         let generator = |(chain, method, most): (usize, Method, u64)| {

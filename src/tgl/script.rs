@@ -6,7 +6,7 @@ use std::sync::Arc as Shared;
 use super::count::Count;
 use super::element::Element;
 use super::saved::Saved;
-use super::sync::{Scope, Sync};
+use super::sync::{Scope, SyncRule};
 use crate::generate::Method;
 use crate::model::{Model, UnknownProfile};
 
@@ -21,7 +21,7 @@ pub struct Script {
     /// What each `Record` and `Test` holds.
     pub(super) saved: Vec<Saved>,
     pub(super) scopes: Vec<Scope>,
-    pub(super) syncs: Vec<Sync>,
+    pub(super) syncs: Vec<SyncRule>,
     /// Whether it only replays a record.
     pub(super) is_record: bool,
 }
@@ -90,7 +90,7 @@ impl Script {
 
     /// How many models it draws on.
     pub fn models(&self) -> usize {
-        let saved = self.saved.iter().flat_map(|saved| &saved.models).map(|cast| &cast.model);
+        let saved = self.saved.iter().flat_map(|saved| &saved.models).map(|known| &known.model);
         let all = self.requests.iter().map(|request| &request.model).chain(saved);
         all.map(|model| model.name()).collect::<BTreeSet<_>>().len()
     }

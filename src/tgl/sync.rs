@@ -13,7 +13,7 @@ pub(crate) const PARTNER: &str = "{partner}";
 pub(super) type SyncId = usize;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Sync {
+pub(super) enum SyncRule {
     Pair { send: String, from: Option<String>, receive: String, link: Link },
     Barrier { event: String },
 }
@@ -54,16 +54,21 @@ pub(super) struct Roles {
     open_to: Groups,
     /// The barriers whose event the model has.
     pub barriers: Vec<SyncId>,
+    /// Whether any arc needs another trajectory.
+    pub is_involved: bool,
+}
+
+pub(super) fn without_partner(event: &str) -> String {
+    event.replace(PARTNER, "").trim().to_owned()
 }
 
 /// The event that a `Sync` means by a name, in which `{partner}` may be left out.
 pub(super) fn find_event(model: &Model, name: &str) -> Option<EventId> {
-    let is_meant =
-        |event: &str| event.contains(PARTNER) && event.replace(PARTNER, "").trim() == name;
+    let is_meant = |event: &str| event.contains(PARTNER) && without_partner(event) == name;
     model.events().find(name).or_else(|| Some(model.events().iter().position(is_meant)? as EventId))
 }
 
-impl Sync {
+impl SyncRule {
     /// The event with which a trajectory joins in.
     pub fn joining_event(&self) -> &str {
         let (Self::Pair { receive: event, .. } | Self::Barrier { event }) = self;
@@ -80,19 +85,26 @@ impl Sync {
 
 impl Roles {
     /// No two of `syncs` may claim the sending of one arc.
-    pub fn new<'a>(chain: &Chain, syncs: impl Iterator<Item = (SyncId, &'a Sync)>) -> Self {
+    pub fn new<'a>(chain: &Chain, syncs: impl Iterator<Item = (SyncId, &'a SyncRule)>) -> Self {
         let model = chain.model();
         let mut drawn_into = vec![Vec::new(); model.events().len()];
         let mut started_by = vec![Vec::new(); model.events().len()];
         let mut barriers = Vec::new();
         for (id, sync) in syncs {
             let joining = find_event(model, sync.joining_event());
-            joining.inspect(|&event| drawn_into[event as usize].push(id));
             let (starting, from) = match sync {
-                Sync::Pair { send, from, .. } => (find_event(model, send), from.as_deref()),
-                Sync::Barrier { .. } => (joining.inspect(|_| barriers.push(id)), None),
+                SyncRule::Pair { send, from, .. } => (find_event(model, send), from.as_deref()),
+                SyncRule::Barrier { .. } => {
+                    barriers.extend(joining.map(|_| id));
+                    (joining, None)
+                }
             };
-            starting.inspect(|&event| started_by[event as usize].push((id, from)));
+            if let Some(event) = joining {
+                drawn_into[event as usize].push(id);
+            }
+            if let Some(event) = starting {
+                started_by[event as usize].push((id, from));
+            }
         }
         let access = |arc: &crate::model::Arc| {
             let is_here = |from: &str| from == model.states().get(arc.from);
@@ -114,7 +126,9 @@ impl Roles {
             open_to.items.extend(syncs);
             open_to.first.push(open_to.items.len() as u32);
         }
-        Self { access: model.arcs().iter().map(access).collect(), drawn_into, open_to, barriers }
+        let access: Vec<Access> = model.arcs().iter().map(access).collect();
+        let is_involved = access.iter().any(|&access| access != Access::Free);
+        Self { access, drawn_into, open_to, barriers, is_involved }
     }
 
     #[inline]

@@ -24,6 +24,18 @@ pub(super) enum Recipe<'p> {
     Mix(&'p Mix),
 }
 
+/// What it takes to generate a test.
+pub(crate) enum Form<'p> {
+    Plain(Plain<'p>),
+    Mix(&'p Mix),
+    /// A saved combined test, with the plan's chain for each of the record's models.
+    Replay {
+        entries: &'p [Entry],
+        chains: &'p [usize],
+        trajectories: u32,
+    },
+}
+
 /// A test of one model, about to take its first step.
 pub(crate) struct Plain<'p> {
     pub chain: usize,
@@ -49,32 +61,35 @@ impl<'p> Test<'p> {
         })
     }
 
-    /// Its one trajectory, unless it is a combined test.
     #[inline]
-    pub(crate) fn plain(&self) -> Option<Plain<'p>> {
+    pub(crate) fn form(&self) -> Form<'p> {
         let chains = self.plan.chains();
         match self.recipe {
             Recipe::Generate(Generator { chain, method, supply }) => {
                 let (trajectory, probability) =
                     supply.test(&chains[*chain], self.key, self.index, &self.plan.limits);
-                Some(Plain { chain: *chain, method: method.name(), probability, trajectory })
+                Form::Plain(Plain { chain: *chain, method: method.name(), probability, trajectory })
             }
             Recipe::Saved(saved) => {
-                let SavedTest { method, probability, body, .. } = self.saved(saved);
-                let SavedBody::Plain { model, arcs } = body else { return None };
-                let chain = self.plan.chains_of_saved(saved)[*model];
-                Some(Plain {
-                    chain,
-                    method,
-                    probability: *probability,
-                    trajectory: Trajectory::fixed(&chains[chain], &arcs[..]),
-                })
+                let SavedTest { method, probability, body, .. } =
+                    &self.plan.script.saved[saved].tests[self.index as usize];
+                let own_chains = self.plan.chains_of_saved(saved);
+                match *body {
+                    SavedBody::Plain { model, ref arcs } => {
+                        let (chain, probability) = (own_chains[model], *probability);
+                        Form::Plain(Plain {
+                            chain,
+                            method,
+                            probability,
+                            trajectory: Trajectory::fixed(&chains[chain], &arcs[..]),
+                        })
+                    }
+                    SavedBody::Combined { ref entries, trajectories } => {
+                        Form::Replay { entries, chains: own_chains, trajectories }
+                    }
+                }
             }
-            Recipe::Mix(_) => None,
+            Recipe::Mix(mix) => Form::Mix(mix),
         }
-    }
-
-    pub(super) fn saved(&self, saved: usize) -> &'p SavedTest {
-        &self.plan.script.saved[saved].tests[self.index as usize]
     }
 }

@@ -9,19 +9,27 @@ use crate::diagnostic::{Reported, Reporter, Span};
 #[derive(Debug)]
 pub(crate) struct Parameters {
     values: BTreeMap<String, String>,
+    /// Those with which records were made.
+    defaults: BTreeMap<String, String>,
     asked: RefCell<BTreeSet<String>>,
 }
 
 impl Parameters {
     pub fn new(values: BTreeMap<String, String>) -> Self {
-        Self { values, asked: RefCell::default() }
+        Self { values, defaults: BTreeMap::new(), asked: RefCell::default() }
     }
 
-    /// Gives values to the names that have none yet.
-    pub fn add_defaults(&mut self, defaults: &BTreeMap<String, String>) {
-        for (name, value) in defaults {
-            self.values.entry(name.clone()).or_insert_with(|| value.clone());
+    /// Gives values to the names that the user did not. Returns those that the files have asked
+    /// for, and that already have another such value.
+    pub fn add_defaults(&mut self, defaults: &BTreeMap<String, String>) -> Vec<String> {
+        let mut conflicts = Vec::new();
+        for (name, value) in defaults.iter().filter(|(name, _)| !self.values.contains_key(*name)) {
+            let earlier = self.defaults.entry(name.clone()).or_insert_with(|| value.clone());
+            if earlier != value && self.asked.get_mut().contains(name) {
+                conflicts.push(name.clone());
+            }
         }
+        conflicts
     }
 
     pub fn into_asked(self) -> BTreeSet<String> {
@@ -56,10 +64,17 @@ impl Parameters {
                 .map_or((inside, None), |(name, default)| (name, Some(default)));
             let name = name.trim();
             self.asked.borrow_mut().insert(name.to_owned());
-            done += self.values.get(name).map(String::as_str).or(default).ok_or_else(|| {
-                let remedy = format!("pass -D {name}=VALUE, or give a default: ${{{name}:-VALUE}}");
-                reporter.error(at, format!("the parameter `{name}` has no value"), remedy)
-            })?;
+            done += self
+                .values
+                .get(name)
+                .or(self.defaults.get(name))
+                .map(String::as_str)
+                .or(default)
+                .ok_or_else(|| {
+                    let remedy =
+                        format!("pass -D {name}=VALUE, or give a default: ${{{name}:-VALUE}}");
+                    reporter.error(at, format!("the parameter `{name}` has no value"), remedy)
+                })?;
             rest = after;
         }
         Ok(done + rest)

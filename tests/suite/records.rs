@@ -147,3 +147,48 @@ fn a_saved_combined_test_takes_one_channel_and_keeps_its_trajectories_apart() {
         .write("outer.tgl", outer(r#"<Sync all="s"/>"#))
         .refuses("gen outer.tgl", "has its order fixed");
 }
+
+#[test]
+fn a_rewritten_record_does_not_misstate_where_its_tests_came_from() {
+    let folder = Folder::with_examples();
+    let shards = [1, 2].map(|shard| {
+        folder.out(&format!("gen models/door.xml --seed 1 --shard {shard}/2 --format jsonl"))
+    });
+    let (header, tests) = folder.write("joined.jsonl", shards.concat()).record("joined.jsonl");
+    assert_eq!((header, tests), folder.record("models/door.xml --seed 1"));
+    folder.write("models/door.xml", folder.read("models/door.xml").replace("0.8", "0.1"));
+    assert!(folder.run("check joined.jsonl").err.contains("has changed since"));
+}
+
+#[test]
+fn verdicts_are_guarded_in_xml_too_and_never_left_behind_in_silence() {
+    let folder = Folder::with_examples();
+    let results = folder
+        .out("gen models/door.xml --format xml")
+        .replace(r#"test="2""#, r#"test="2" verdict="fail""#);
+    folder.write("r.xml", results).refuses("gen models/door.xml -o r.xml", "--force");
+    assert!(folder.run("gen r.xml").err.contains("verdicts stay in the input"));
+}
+
+#[test]
+fn a_line_torn_inside_a_character_costs_only_that_line() {
+    let folder = Folder::with_examples();
+    let torn = [
+        folder.out("gen models/door.xml --format jsonl").as_bytes(),
+        b"{\"test\":11,\"message\":\"\xC3",
+    ]
+    .concat();
+    assert_eq!(folder.write("r.jsonl", torn).tests("r.jsonl").len(), 10);
+}
+
+#[test]
+fn text_that_cannot_mean_what_it_says_is_refused() {
+    let folder = Folder::with_examples();
+    for (text, words) in [
+        ("\"leave\" with 7", "partner does not take part"),
+        ("# Test 1\nleave\n# Test 1\nleave", "already a test 1"),
+        ("", "no tests"),
+    ] {
+        folder.write("t.txt", text).refuses("gen t.txt --model models/door.xml", words);
+    }
+}

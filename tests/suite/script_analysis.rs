@@ -115,3 +115,52 @@ fn a_simulation_past_the_limit_gives_no_figure() {
     );
     assert_eq!(report["trajectories"]["mean"], 1e12);
 }
+
+const PAIR: &str = r#"<Sync send="s" receive="r"/><GenTest model="s"/><GenTest model="r"/>"#;
+const RARELY_LONG: &str = r#"model rare [Enter] ($ 1e-4 $) "dig" [Deep] "s" [Exit] [Deep] ($ 1e-3 $) "out" [Exit] "on" [Deep] end"#;
+
+#[test]
+fn a_model_that_no_sync_concerns_stays_exact() {
+    let folder = script(&["s", "r"], &format!(r#"<Tangle>{PAIR}<GenTest model="rare"/></Tangle>"#));
+    let report =
+        folder.write("rare.tml", RARELY_LONG.replace("\"s\"", "\"quit\"")).json("analyze s.tgl");
+    let on =
+        report["events"].as_array().unwrap().iter().find(|event| event["name"] == "on").unwrap();
+    assert_close(&on["mean"], 0.0999, "on");
+    assert_within(&report["steps"], 3.1);
+}
+
+#[test]
+fn a_rare_heavy_branch_that_the_sample_missed_leaves_no_figure() {
+    let rare = r#"<Random><GenTest model="s" num="0"/><Repeat num="1e4" weight="1e-8"><Repeat num="1e4"><GenTest model="s"/><GenTest model="r"/></Repeat></Repeat></Random>"#;
+    let report = script(&["s", "r"], &format!("<Tangle>{PAIR}{rare}</Tangle>"))
+        .json("analyze s.tgl --max-steps 1e5");
+    assert!(
+        report["steps"]["mean"].is_null() && report["gaps"][0]["reason"] == "unrepresentative",
+        "{report}"
+    );
+}
+
+#[test]
+fn the_report_says_how_far_a_deadlock_is_ruled_out() {
+    let bound = |runs| {
+        script(&["s", "r"], &format!(r#"<Repeat num="{runs}"><Tangle>{PAIR}</Tangle></Repeat>"#))
+            .json("analyze s.tgl")["deadlock_at_most"]
+            .as_f64()
+            .unwrap()
+    };
+    assert!(bound("1") < 1e-3 && bound("1e9") == 1.0);
+}
+
+#[test]
+fn the_crowding_of_a_saved_combined_test_is_not_guessed() {
+    let folder = script(&["ab"], r#"<Tangle><GenTest model="ab" num="9"/></Tangle>"#);
+    folder.out("gen s.tgl -o r.jsonl");
+    let report = folder
+        .write(
+            "o.tgl",
+            r#"<TestGenerator><Sequence><Record file="r.jsonl"/></Sequence></TestGenerator>"#,
+        )
+        .json("analyze o.tgl");
+    assert!(report["steps"]["mean"] == 18.0 && report["combined"][0]["peak"]["mean"].is_null());
+}

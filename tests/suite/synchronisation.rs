@@ -135,7 +135,13 @@ fn a_deadlock_is_a_no_that_says_who_waits_for_what() {
 fn endless_senders_with_no_receiver_are_a_deadlock_too() {
     let body = r#"<Tangle channels="2"><Sync send="s" receive="r"/><GenTest model="s" num="1e18"/><GenTest model="r"/></Tangle>"#;
     let outcome = script(&["s", "r"], body).run("gen s.tgl --max-channels 5000");
-    assert!(outcome.status == 1 && outcome.err.contains("5000 trajectories"), "{}", outcome.err);
+    assert!(
+        outcome.status == 1
+            && outcome.err.contains("5000 trajectories")
+            && outcome.err.contains("--max-channels"),
+        "{}",
+        outcome.err
+    );
 }
 
 #[test]
@@ -201,4 +207,44 @@ fn faults_in_syncs_are_named() {
         folder.refuses("gen s.tgl", words);
         assert_eq!(folder.run("check s.tgl").status, 1);
     }
+}
+
+#[test]
+fn a_receiver_is_not_stranded_while_ending_another_frees_its_sender() {
+    let sequence = r#"<Sequence><GenTest model="r"/><GenTest model="s"/></Sequence>"#;
+    for (body, stranded) in [
+        (format!(r#"<GenTest model="r"/>{sequence}"#), 2),
+        (format!("{sequence}{}", sequence.replace(r#""s""#, r#""x""#)), 1),
+        (r#"<Sync all="m"/><Sync send="t" receive="q"/><GenTest model="r"/><GenTest model="qmt"/><GenTest model="ms"/>"#.to_owned(), 2),
+    ] {
+        let body = format!(r#"<Tangle stranded="end"><Sync send="s" receive="r"/>{body}</Tangle>"#);
+        assert_eq!(script(&["r", "s", "x", "qmt", "ms"], &body).tests("s.tgl")[0]["stranded"], serde_json::json!([stranded]), "{body}");
+    }
+}
+
+#[test]
+fn a_long_way_to_being_stranded_is_no_livelock() {
+    let folder = script(
+        &["s"],
+        r#"<Repeat num="20"><Tangle stranded="end"><Sync send="s" receive="r"/><GenTest model="m"/><GenTest model="s" num="0"/></Tangle></Repeat>"#,
+    );
+    folder.write(
+        "m.tml",
+        r#"model m [Enter] ($ 0.998 $) "work" [Enter] "rest" [Idle] [Idle] "r" [Exit] end"#,
+    );
+    assert!(folder.tests("s.tgl").iter().all(|test| joined(test, "event").ends_with("rest")));
+}
+
+#[test]
+fn a_livelock_that_keeps_coming_back_makes_few_steps_a_warning_and_no_figure() {
+    let folder = script(
+        &["s"],
+        r#"<Tangle channels="3"><Sync send="s" receive="r"/><GenTest model="m" num="300"/><GenTest model="s" num="300"/></Tangle>"#,
+    );
+    let outcome =
+        folder.write("m.tml", r#"model m [Enter] "poll" [Enter] "r" [Exit] end"#).run("gen s.tgl");
+    assert!(outcome.status == 0 && outcome.err.contains("could only go round"), "{}", outcome.err);
+    assert!(outcome.out.matches("poll").count() < 30_000);
+    let report = folder.json("analyze s.tgl");
+    assert!(report["steps"]["mean"].is_null() && report["gaps"][0]["reason"] == "livelock");
 }

@@ -34,6 +34,7 @@ struct Test<'a> {
     stranded: Vec<u32>,
     #[serde(default)]
     deadlock: bool,
+    verdict: Option<serde::de::IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -54,11 +55,15 @@ pub(crate) fn read(mut reporter: Reporter<'_>) -> Result<Record, Reported> {
     let source = reporter.source();
     let mut lines = source.text.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
     let first = lines.next().unwrap_or(&source.text);
-    let (header, mut draft) = (header(first, &mut reporter)?, Draft::default());
+    let mut has_verdicts = false;
+    let (mut header, mut draft) = (header(first, &mut reporter)?, Draft::default());
     while let Some(line) = lines.next() {
         let at = source.span_of(line);
-        match serde_json::from_str(line) {
-            Ok(test) => add(&mut draft, test, at, source),
+        match serde_json::from_str::<Test<'_>>(line) {
+            Ok(test) => {
+                has_verdicts |= test.verdict.is_some();
+                add(&mut draft, test, at, source);
+            }
             Err(error) if error.is_eof() && lines.peek().is_none() => {
                 reporter.warning(
                     at,
@@ -78,12 +83,17 @@ pub(crate) fn read(mut reporter: Reporter<'_>) -> Result<Record, Reported> {
                             "keep each in its own file, and name both in a script",
                         ));
                     }
+                    header
+                        .options
+                        .shard
+                        .take_if(|shard| later.options.shard.as_ref() != Some(shard));
+                    header.options.only.take_if(|only| later.options.only.as_ref() != Some(only));
                 }
                 _ => _ = report(&error, at, &mut reporter),
             },
         }
     }
-    Ok(Record { header: Some(header), header_at: source.span_of(first), draft })
+    Ok(Record { header: Some(header), header_at: source.span_of(first), draft, has_verdicts })
 }
 
 fn header(line: &str, reporter: &mut Reporter<'_>) -> Result<Header, Reported> {

@@ -16,6 +16,7 @@ pub(crate) struct Record {
     pub header: Option<Header>,
     pub header_at: Span,
     pub draft: Draft,
+    pub has_verdicts: bool,
 }
 
 fn check_version(

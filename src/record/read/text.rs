@@ -1,6 +1,7 @@
 //! Tests as text, one event a line: as `gen` writes them, or as a person does.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::str::FromStr;
 
 use super::{Record, company};
@@ -12,6 +13,7 @@ use crate::tgl::saved::{Draft, DraftStep, DraftTest, NameId};
 struct Reader {
     draft: Draft,
     test: Option<DraftTest>,
+    numbers: HashSet<u64>,
     /// From the latest `# Model:` line.
     model: Option<NameId>,
     /// From a `# Step:` line, for the next step.
@@ -32,7 +34,7 @@ pub(crate) fn read(mut reporter: Reporter<'_>) -> Record {
     for line in lines.map(str::trim) {
         let at = source.span_of(line);
         if let Some(comment) = line.strip_prefix('#') {
-            reader.comment(comment.trim_start(), at);
+            reader.comment(comment.trim_start(), at, &mut reporter);
         } else if line.is_empty() {
             // A test with a heading lasts until the next heading.
             reader.draft.tests.extend(reader.test.take_if(|test| test.number.is_none()));
@@ -47,13 +49,23 @@ pub(crate) fn read(mut reporter: Reporter<'_>) -> Record {
         }
     }
     reader.draft.tests.extend(reader.test);
+    if reader.draft.tests.is_empty() {
+        reporter.error(Span::default(), "the file holds no tests", "write one event on each line");
+    }
     Record { draft: reader.draft, ..Record::default() }
 }
 
 impl Reader {
     /// The comments that `gen` writes have a meaning. Any other is only a comment.
-    fn comment(&mut self, comment: &str, at: Span) {
+    fn comment(&mut self, comment: &str, at: Span, reporter: &mut Reporter<'_>) {
         if let Some(number) = number_after("Test", comment) {
+            if !self.numbers.insert(number) {
+                reporter.error(
+                    at,
+                    format!("there is already a test {number}"),
+                    "give each its own number",
+                );
+            }
             let next = DraftTest { at, number: Some(number), ..DraftTest::default() };
             self.draft.tests.extend(self.test.replace(next));
         } else if let Some(name) = after("Model:", comment) {

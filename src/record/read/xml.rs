@@ -14,6 +14,7 @@ pub(crate) const ROOT: &str = "record";
 struct Reader<'d, 'a> {
     document: &'d mut Document<'a>,
     draft: Draft,
+    has_verdicts: bool,
 }
 
 /// Reads the rest of a document whose root is `record`.
@@ -22,7 +23,7 @@ pub(crate) fn read<'a>(
     root: &Element<'a>,
 ) -> Result<Record, Reported> {
     document.is_data = true;
-    let mut reader = Reader { document, draft: Draft::default() };
+    let mut reader = Reader { document, draft: Draft::default(), has_verdicts: false };
     let mut header = reader.header(root)?;
     while let Some((kind, child)) =
         reader.document.child(root, &["testcase", "options", "parameter", "model"])?
@@ -33,7 +34,12 @@ pub(crate) fn read<'a>(
         }
     }
     reader.document.finish()?;
-    Ok(Record { header: Some(header), header_at: root.at, draft: reader.draft })
+    Ok(Record {
+        header: Some(header),
+        header_at: root.at,
+        draft: reader.draft,
+        has_verdicts: reader.has_verdicts,
+    })
 }
 
 fn text(value: Option<Value<'_>>) -> Option<String> {
@@ -104,9 +110,10 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn test(&mut self, element: &Element<'a>) -> Result<(), Reported> {
-        let known = ["test", "method", "probability", "model", "profile"];
-        let [number, method, probability, model, profile] =
+        let known = ["test", "method", "probability", "model", "profile", "verdict"];
+        let [number, method, probability, model, profile, verdict] =
             self.document.attributes(element, known)?;
+        self.has_verdicts |= verdict.is_some();
         let mut test = DraftTest {
             at: element.at,
             number: self.number(number),

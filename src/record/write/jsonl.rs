@@ -1,46 +1,34 @@
 //! The record format: JSON Lines, a header and then one line a test.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 
-use super::pieces::Pieces;
+use super::names::Spelt;
 use super::{Closing, Opening, Style, push_number};
-use crate::model::{Arc, ArcId, Model};
+use crate::model::{Arc, ArcId};
 use crate::record::Header;
 use crate::tgl::{Company, Plan, Step};
 
 pub(super) struct Jsonl<'p> {
     header: Header,
-    models: Vec<Objects<'p>>,
-}
-
-struct Objects<'p> {
-    model: &'p Model,
-    /// `,"model":"phone"`
-    model_key: Vec<u8>,
-    states: Pieces,
-    events: Pieces,
-    twins: BTreeMap<ArcId, u32>,
+    models: Vec<Spelt<'p>>,
 }
 
 impl<'p> Jsonl<'p> {
     pub fn new(plan: &'p Plan, header: Header) -> Self {
-        let objects = |model: &'p Model| {
-            let mut model_key = Vec::new();
-            push_key("model", model.name(), &mut model_key);
-            let (states, events) =
-                (Pieces::new(model.states(), push_json), Pieces::new(model.events(), push_json));
-            Objects { model, model_key, states, events, twins: model.twins() }
-        };
-        Self { header, models: plan.chains().iter().map(|chain| objects(chain.model())).collect() }
+        Self { header, models: Spelt::all(plan, push_json) }
     }
 }
 
-impl Objects<'_> {
+impl Spelt<'_> {
+    #[inline]
+    fn push_model_key(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(br#","model":"#);
+        out.extend_from_slice(&self.name);
+    }
+
     /// A step's object, left open for more keys.
     #[inline(always)]
-    fn open(&self, arc: ArcId, done: u64, out: &mut Vec<u8>) {
+    fn open_object(&self, arc: ArcId, done: u64, out: &mut Vec<u8>) {
         let Arc { from, event, to, .. } = *self.model.arc(arc);
         if done > 0 {
             out.push(b',');
@@ -69,7 +57,7 @@ impl Style for Jsonl<'_> {
         push_number(r#"{"test":"#, test.number, out);
         push_key("method", test.method, out);
         if let Some(chain) = test.chain.filter(|_| self.models.len() > 1) {
-            out.extend_from_slice(&self.models[chain].model_key);
+            self.models[chain].push_model_key(out);
             if let Some(profile) = &self.header.models[chain].profile {
                 push_key("profile", profile, out);
             }
@@ -83,15 +71,15 @@ impl Style for Jsonl<'_> {
     fn plain_steps(&self, chain: usize, arcs: &[ArcId], done: u64, out: &mut Vec<u8>) {
         let objects = &self.models[chain];
         for (done, &arc) in (done..).zip(arcs) {
-            objects.open(arc, done, out);
+            objects.open_object(arc, done, out);
             out.push(b'}');
         }
     }
 
     fn combined_step(&self, step: &Step, done: u64, out: &mut Vec<u8>) {
         let objects = &self.models[step.chain];
-        objects.open(step.arc, done, out);
-        out.extend_from_slice(&objects.model_key);
+        objects.open_object(step.arc, done, out);
+        objects.push_model_key(out);
         push_number(r#","trajectory":"#, step.trajectory, out);
         push_number(r#","channel":"#, step.channel, out);
         match step.company {

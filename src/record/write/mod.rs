@@ -1,6 +1,7 @@
 //! Generates tests and writes them, on many threads. The bytes never depend on how many.
 
 mod jsonl;
+mod names;
 mod pieces;
 mod script;
 mod text;
@@ -40,6 +41,17 @@ pub struct Written {
     pub steps: u64,
     /// Trajectories that ended short of a sink.
     pub stranded: u64,
+    /// Tests in which trajectories went round in circles until that was noticed and ended.
+    pub gone_round: u64,
+}
+
+impl std::ops::AddAssign for Written {
+    fn add_assign(&mut self, other: Self) {
+        self.tests += other.tests;
+        self.steps += other.steps;
+        self.stranded += other.stranded;
+        self.gone_round += other.gone_round;
+    }
 }
 
 /// Why tests could not be written.
@@ -64,7 +76,7 @@ pub enum Error {
     },
 }
 
-/// Writes the selected tests of a plan. Memory does not grow with their number or length.
+/// Writes the selected tests of a plan. Memory grows with neither their number nor their steps.
 ///
 /// # Errors
 ///

@@ -9,7 +9,7 @@ use super::turnstile::{Closed, Turnstile};
 use super::{COMBINED, Closing, Error, Opening, Style, Written};
 use crate::generate::Trajectory;
 use crate::model::ArcId;
-use crate::tgl::{self, Entry, Plain, Test, Tests};
+use crate::tgl::{self, Entry, Form, Plain, Test, Tests};
 
 /// The bytes that a thread aims to make between two turns: few locks, yet within its cache.
 const CHUNK_BYTES: usize = 1 << 18;
@@ -86,21 +86,17 @@ impl<'a, 'p, 'w> Worker<'a, 'p, 'w> {
     fn write_chunk(&mut self) -> Option<()> {
         let mut dealer = self.dealer.lock().ok()?;
         let (mut runs, mut count, mut failure) = (Vec::new(), 0, None);
-        while count < self.quota
-            && let Some(run) = dealer
-                .tests
-                .next_run(self.quota - count)
-                .map_err(|error| failure = Some(error))
-                .ok()
-                .flatten()
-        {
-            count += run.left;
-            runs.push(run);
+        while count < self.quota && failure.is_none() {
+            match dealer.tests.next_run(self.quota - count) {
+                Ok(Some(run)) => {
+                    count += run.left;
+                    runs.push(run);
+                }
+                Ok(None) => break,
+                Err(error) => failure = Some(error),
+            }
         }
-        let Written { tests, steps, stranded } = std::mem::take(&mut self.written);
-        dealer.written.tests += tests;
-        dealer.written.steps += steps;
-        dealer.written.stranded += stranded;
+        dealer.written += std::mem::take(&mut self.written);
         if count == 0 && failure.is_none() {
             return None;
         }
@@ -113,7 +109,10 @@ impl<'a, 'p, 'w> Worker<'a, 'p, 'w> {
             .flatten()
             .try_for_each(|(number, test)| self.write_test(number, &test))
             .ok()?;
-        failure.map_or(Ok(()), |error| Err(self.fail(Error::Plan(error)))).ok()?;
+        if let Some(error) = failure {
+            self.fail(Error::Plan(error));
+            return None;
+        }
         self.made += self.bytes.len();
         // Some formats write next to nothing for a test.
         let size = self.made.max(16 * count);
@@ -124,9 +123,9 @@ impl<'a, 'p, 'w> Worker<'a, 'p, 'w> {
     #[inline]
     fn write_test(&mut self, number: u64, test: &Test<'p>) -> Result<(), Closed> {
         self.written.tests += 1;
-        self.written.steps += match test.plain() {
-            Some(plain) => self.write_plain(number, plain)?,
-            None => self.write_combined(number, test)?,
+        self.written.steps += match test.form() {
+            Form::Plain(plain) => self.write_plain(number, plain)?,
+            Form::Mix(_) | Form::Replay { .. } => self.write_combined(number, test)?,
         };
         Ok(())
     }
@@ -192,6 +191,7 @@ impl<'a, 'p, 'w> Worker<'a, 'p, 'w> {
         } else if done == 0 && self.made == start.0 {
             self.bytes.truncate(start.1);
         }
+        self.written.gone_round += u64::from(entries.has_gone_round());
         self.written.stranded += closing.stranded.len() as u64;
         failure.map_or(Ok(done), |error| Err(self.fail(Error::Test(number, error))))
     }

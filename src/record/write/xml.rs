@@ -1,45 +1,26 @@
 //! The record as XML: `<testcase>` elements of ordered `<event>`s.
 
-use std::collections::BTreeMap;
-
-use super::pieces::Pieces;
+use super::names::Spelt;
 use super::{Closing, Opening, Style, push_number};
-use crate::model::{Arc, ArcId, Model};
+use crate::model::{Arc, ArcId};
 use crate::record::Header;
 use crate::tgl::{Company, Plan, Step};
 
 pub(super) struct Xml<'p> {
     header: Header,
-    models: Vec<Elements<'p>>,
-}
-
-struct Elements<'p> {
-    model: &'p Model,
-    name: Vec<u8>,
-    states: Pieces,
-    events: Pieces,
-    twins: BTreeMap<ArcId, u32>,
+    models: Vec<Spelt<'p>>,
 }
 
 impl<'p> Xml<'p> {
     pub fn new(plan: &'p Plan, header: Header) -> Self {
-        let elements = |model: &'p Model| {
-            let mut name = Vec::new();
-            push_escaped(model.name(), &mut name);
-            let (states, events) = (
-                Pieces::new(model.states(), push_escaped),
-                Pieces::new(model.events(), push_escaped),
-            );
-            Elements { model, name, states, events, twins: model.twins() }
-        };
-        Self { header, models: plan.chains().iter().map(|chain| elements(chain.model())).collect() }
+        Self { header, models: Spelt::all(plan, push_escaped) }
     }
 }
 
-impl Elements<'_> {
+impl Spelt<'_> {
     /// A step's element, left open inside its last attribute.
     #[inline(always)]
-    fn open(&self, arc: ArcId, out: &mut Vec<u8>) {
+    fn open_element(&self, arc: ArcId, out: &mut Vec<u8>) {
         let Arc { from, event, to, .. } = *self.model.arc(arc);
         out.extend_from_slice(br#"    <event from=""#);
         self.states.append(from, out);
@@ -119,14 +100,14 @@ impl Style for Xml<'_> {
 
     fn plain_steps(&self, chain: usize, arcs: &[ArcId], _done: u64, out: &mut Vec<u8>) {
         for &arc in arcs {
-            self.models[chain].open(arc, out);
+            self.models[chain].open_element(arc, out);
             out.extend_from_slice(b"\"/>\n");
         }
     }
 
     fn combined_step(&self, step: &Step, _done: u64, out: &mut Vec<u8>) {
         let elements = &self.models[step.chain];
-        elements.open(step.arc, out);
+        elements.open_element(step.arc, out);
         out.extend_from_slice(br#"" model=""#);
         out.extend_from_slice(&elements.name);
         push_number(r#"" trajectory=""#, step.trajectory, out);

@@ -89,6 +89,10 @@ impl Sample {
         self.squares += distance * (value - self.mean);
     }
 
+    pub fn mean(&self, size: Size) -> f64 {
+        self.mean * (self.added / size.tests as f64)
+    }
+
     /// Student's interval is too narrow for what is rare, and has no width at all for what was
     /// never seen. So the spread counts two more values as far out as any, and at least 1 away.
     pub fn estimate(&self, size: Size) -> Estimate {
@@ -96,7 +100,7 @@ impl Sample {
             return Estimate::UNKNOWN;
         }
         let tests = size.tests as f64;
-        let mean = self.mean * (self.added / tests);
+        let mean = self.mean(size);
         let squares = self.squares + self.mean * mean * (tests - self.added);
         let least = if self.added < tests { 0.0 } else { self.least };
         let furthest = (self.most - mean).max(mean - least).max(1.0);

@@ -1,11 +1,12 @@
 //! What one evaluation of a script yields on average.
 //!
 //! The numbers of tests, trajectories, steps and events follow exactly from the script's
-//! structure. Only a `Sync` makes the last two depend on how trajectories meet, and only there are
-//! they simulated. How many trajectories run at once always is.
+//! structure. Only a `Sync` makes the last two depend on how trajectories meet, and only for
+//! the models that it concerns are they simulated. How many trajectories run at once always is.
 
 mod estimate;
 mod numbering;
+mod sampling;
 mod simulate;
 mod structure;
 
@@ -13,6 +14,7 @@ use serde::Serialize;
 
 pub use estimate::Estimate;
 use numbering::Numbering;
+use sampling::Sampler;
 use simulate::Simulation;
 use structure::Structure;
 
@@ -38,6 +40,35 @@ pub struct Analysis<'p> {
     pub events: Vec<Named<'p>>,
     /// One for each outermost element that combines tests.
     pub combined: Vec<Combined<'p>>,
+    /// The figures assume no deadlock. If one is possible: with 95% confidence, its chance in one
+    /// evaluation is no more than this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deadlock_at_most: Option<f64>,
+    /// Why figures are unknown, if any are.
+    pub gaps: Vec<Gap>,
+}
+
+/// An element whose simulation gives no figures.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Gap {
+    /// Where it stands in the script.
+    pub line: usize,
+    /// Why.
+    pub reason: Reason,
+}
+
+/// Why a simulation gives no figures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    /// Enough tests would pass the limit on steps.
+    TooLong,
+    /// The sample lacks rare trajectories that the script is known to have.
+    Unrepresentative,
+    /// It holds saved combined tests, which do not say when a trajectory got its channel.
+    Replayed,
+    /// Trajectories went round until they were stopped, so their steps are not their models' doing.
+    Livelock,
 }
 
 /// A figure about one event or state.
@@ -59,7 +90,7 @@ pub struct Combined<'p> {
     pub element: &'static str,
     /// Where it stands in the script.
     pub line: usize,
-    /// How many of its tests were simulated. It is 0 if they are too long for the limit on steps.
+    /// How many of its tests were simulated. It is 0 if there is a [`Gap`].
     pub simulated: u64,
     /// The trajectories that run at once, on average over a test's steps.
     pub running: Estimate,
@@ -87,6 +118,9 @@ pub enum Error {
     /// The means of this model cannot be found.
     #[error("cannot analyze `{0}`")]
     Model(String, #[source] Unsolved),
+    /// The script's counts multiply to more than a float holds.
+    #[error("the script yields more than 1e308 tests or steps; lower its counts")]
+    Overflow,
     /// The element on this line deadlocked in a simulation, or went past a limit.
     #[error("a simulated test of the element on line {0}")]
     Simulation(usize, #[source] super::Error),
@@ -107,21 +141,30 @@ pub fn analyze(plan: &Plan, seed: u64) -> Result<Analysis<'_>, Error> {
         exact(structure.events.iter().sum()),
         structure.events.iter().copied().map(exact).collect::<Vec<_>>(),
     );
-    let mut combined = Vec::new();
+    let (mut combined, mut gaps, mut deadlock_at_most) = (Vec::new(), Vec::new(), None);
+    let sampler = Sampler {
+        plan,
+        events: &events,
+        states: &states,
+        share: 1.0 / structure.parts.len() as f64,
+    };
     for part in &structure.parts {
-        let simulation = simulate::run(
-            plan,
-            part,
-            Key::new(seed).child(part.mix.scope as u64),
-            &events,
-            &states,
-        )?;
-        if part.is_floor {
-            steps = steps.plus(simulation.steps.estimate(simulation.size), part.tests);
-            for event in events.of_chains(&part.chains) {
-                of_events[event] = of_events[event]
-                    .plus(simulation.events[event].estimate(simulation.size), part.tests);
+        let simulation = sampler
+            .sample(part, Key::new(seed).child(part.mix.scope as u64))?
+            .unwrap_or_else(|reason| {
+                gaps.push(Gap { line: part.mix.line, reason });
+                Simulation::new(plan, &events, &states)
+            });
+        let size = simulation.size;
+        if part.is_floor && !part.content.involved.is_empty() {
+            steps = steps.plus(simulation.involved_steps.estimate(size), part.tests);
+            for event in events.of_chains(&part.content.involved) {
+                of_events[event] =
+                    of_events[event].plus(simulation.events[event].estimate(size), part.tests);
             }
+            // The rule of three, for what never happened in so many trials.
+            let chance = part.tests * 3.0 / size.tests as f64;
+            deadlock_at_most = Some(f64::min(1.0, deadlock_at_most.unwrap_or(0.0) + chance));
         }
         if part.is_outermost {
             combined.push(crowding(part, &simulation, &states));
@@ -139,6 +182,8 @@ pub fn analyze(plan: &Plan, seed: u64) -> Result<Analysis<'_>, Error> {
             .map(|(event, estimate)| events.named(event, estimate))
             .collect(),
         combined,
+        deadlock_at_most,
+        gaps,
     })
 }
 
@@ -159,11 +204,15 @@ fn crowding<'p>(
         simulated: size.tests,
         running: simulation.running.estimate(size),
         peak: simulation.peak.estimate(size),
-        stranded: if part.can_strand {
+        stranded: if part.content.can_strand || part.content.has_replays {
             simulation.stranded.estimate(size)
         } else {
             Estimate::exact(0.0)
         },
-        states: states.of_chains(&part.chains).filter(is_passed).map(crowd).collect(),
+        states: states
+            .of_chains(&part.content.loads.keys().copied().collect())
+            .filter(is_passed)
+            .map(crowd)
+            .collect(),
     }
 }

@@ -46,7 +46,7 @@ impl<'p> Numbering<'p> {
     }
 
     /// All numbers of the models of some chains, each once.
-    pub fn of_chains(&self, chains: &BTreeSet<usize>) -> impl Iterator<Item = usize> {
+    pub fn of_chains(&self, chains: &BTreeSet<usize>) -> impl Iterator<Item = usize> + use<'_, 'p> {
         let firsts: BTreeSet<usize> = chains.iter().map(|&chain| self.of_chain[chain]).collect();
         firsts.into_iter().flat_map(|first| first..first + (self.names)(self.model(first).0).len())
     }

@@ -1,26 +1,21 @@
 //! Generates tests of one element, and watches where their trajectories are.
 
+use std::collections::BTreeSet;
+
 use super::estimate::{Sample, Size};
-use super::structure::Part;
-use super::{Error, Numbering};
-use crate::random::Key;
-use crate::tgl::batches::Batches;
+use super::{Numbering, Reason};
 use crate::tgl::{self, Entry, Plan, Test};
 
-/// Fewer tests than this give no interval worth the name.
-const FEWEST_TESTS: u64 = 30;
-/// The steps that are simulated even if fewer would do, so that rare events are seen.
-const LEAST_STEPS: f64 = 1e6;
-const MOST_TESTS: f64 = 1e6;
-/// The margin that is aimed at for the length and for how many run at once, as a share.
-const PRECISION: f64 = 0.01;
-/// The steps that are worth spending on that.
-const MOST_STEPS: f64 = 3e7;
-
 /// One value of each figure for each simulated test.
+#[derive(Clone)]
 pub(super) struct Simulation {
     pub size: Size,
     pub steps: Sample,
+    /// The steps of the models that a `Sync` has a hold on.
+    pub involved_steps: Sample,
+    pub trajectories: Sample,
+    /// By chain: whether any trajectory came up.
+    pub has_seen: Vec<bool>,
     pub running: Sample,
     pub peak: Sample,
     pub stranded: Sample,
@@ -51,7 +46,7 @@ impl Level {
     }
 }
 
-struct Watcher<'a, 'p> {
+pub(super) struct Watcher<'a, 'p> {
     plan: &'p Plan,
     events: &'a Numbering<'p>,
     states: &'a Numbering<'p>,
@@ -60,86 +55,68 @@ struct Watcher<'a, 'p> {
     levels: Vec<Option<Level>>,
     touched_events: Vec<usize>,
     touched_states: Vec<usize>,
-    found: Simulation,
+    is_involved: Vec<bool>,
+    /// The steps that are left before the limit.
+    allowance: u64,
+    pub found: Simulation,
 }
 
-/// If the fewest tests would take more steps than the limit, the result has none.
-pub(super) fn run<'p>(
-    plan: &'p Plan,
-    part: &Part<'p>,
-    key: Key,
-    events: &Numbering<'p>,
-    states: &Numbering<'p>,
-) -> Result<Simulation, Error> {
-    let mut watcher = Watcher::new(plan, events, states);
-    let mut allowance = plan.limits.steps;
-    if part.steps / part.tests * FEWEST_TESTS as f64 > allowance as f64 {
-        return Ok(watcher.found);
-    }
-    let failed = |error| Error::Simulation(part.mix.line, error);
-    let mut tests = Batches::again_and_again(plan, part.element, key);
-    let (mut done, mut wanted) = (0, FEWEST_TESTS);
-    while done < wanted
-        && let Some(test) = tests.next_test().map_err(failed)?
-    {
-        if !watcher.watch(&test, &mut allowance).map_err(failed)? {
-            return Ok(Watcher::new(plan, events, states).found);
-        }
-        done += 1;
-        // The size is fixed once, since stopping when the interval looks narrow would bias it.
-        if done == FEWEST_TESTS {
-            let estimate = |sample: Sample| sample.estimate(Size::new(done));
-            let mean_of = |sample: Sample| estimate(sample).mean.get().unwrap_or(0.0).max(1.0);
-            let needed = |sample: Sample| {
-                done as f64 * (estimate(sample).margin() / mean_of(sample) / PRECISION).powi(2)
-            };
-            let (mean, precise) = (
-                mean_of(watcher.found.steps),
-                needed(watcher.found.steps).max(needed(watcher.found.running)),
-            );
-            let affordable = MOST_STEPS.min(plan.limits.steps as f64 / 3.0) / mean;
-            wanted = precise.max(LEAST_STEPS / mean).min(affordable).min(MOST_TESTS) as u64;
-        }
-    }
-    Ok(Simulation { size: Size::new(done), ..watcher.found })
-}
-
-impl<'a, 'p> Watcher<'a, 'p> {
-    fn new(plan: &'p Plan, events: &'a Numbering<'p>, states: &'a Numbering<'p>) -> Self {
-        let [steps, running, peak, stranded] = Default::default();
-        let [of_events, standing, crowds] =
+impl Simulation {
+    /// Of no tests, so that every figure is unknown.
+    pub fn new(plan: &Plan, events: &Numbering<'_>, states: &Numbering<'_>) -> Self {
+        let [steps, involved_steps, trajectories, running, peak, stranded] = Default::default();
+        let [events, standing, crowds] =
             [events.len, states.len, states.len].map(|len| vec![Sample::default(); len]);
-        let found = Simulation {
-            size: Size::new(0),
+        let (size, has_seen) = (Size::new(0), vec![false; plan.chains().len()]);
+        Self {
+            size,
             steps,
+            involved_steps,
+            trajectories,
+            has_seen,
             running,
             peak,
             stranded,
-            events: of_events,
+            events,
             standing,
             crowds,
-        };
-        let (counts, levels) = (vec![0; events.len], vec![None; states.len]);
+        }
+    }
+}
+
+impl<'a, 'p> Watcher<'a, 'p> {
+    pub fn new(
+        plan: &'p Plan,
+        events: &'a Numbering<'p>,
+        states: &'a Numbering<'p>,
+        involved: &BTreeSet<usize>,
+    ) -> Self {
+        let mut is_involved = vec![false; events.len];
+        events.of_chains(involved).for_each(|event| is_involved[event] = true);
         Self {
             plan,
             events,
             states,
-            counts,
-            levels,
+            counts: vec![0; events.len],
+            levels: vec![None; states.len],
             touched_events: Vec::new(),
             touched_states: Vec::new(),
-            found,
+            is_involved,
+            allowance: plan.limits.steps,
+            found: Simulation::new(plan, events, states),
         }
     }
 
-    /// Whether the test ended within the allowance of steps, which it uses up.
-    fn watch(&mut self, test: &Test<'p>, allowance: &mut u64) -> Result<bool, tgl::Error> {
+    /// Adds a test to the simulation, or says why there can be none.
+    pub fn watch(&mut self, test: &Test<'p>) -> Result<Option<Reason>, tgl::Error> {
         let (mut entries, mut running) = (test.entries(), Level::default());
-        let (mut steps, mut stranded) = (0, 0);
+        let (mut steps, mut started, mut stranded) = (0, 0, 0);
         while let batch @ [_, ..] = entries.next_batch()? {
             for entry in batch {
                 let (chain, left, entered) = match *entry {
                     Entry::Start { chain } => {
+                        started += 1;
+                        self.found.has_seen[chain] = true;
                         (chain, None, Some(self.plan.chains()[chain].model().source()))
                     }
                     Entry::Stranded { chain, state, .. } => {
@@ -158,13 +135,14 @@ impl<'a, 'p> Watcher<'a, 'p> {
                 entered.into_iter().for_each(|state| self.level(chain, state).change(1, steps));
                 running.change(i64::from(entered.is_some()) - i64::from(left.is_some()), steps);
             }
-            if steps > *allowance {
-                return Ok(false);
+            if steps > self.allowance {
+                return Ok(Some(Reason::TooLong));
             }
         }
-        *allowance -= steps;
+        self.allowance -= steps;
+        self.found.trajectories.add(f64::from(started));
         self.conclude(steps, running, stranded);
-        Ok(true)
+        Ok(entries.has_gone_round().then_some(Reason::Livelock))
     }
 
     fn count(&mut self, event: usize) {
@@ -188,6 +166,8 @@ impl<'a, 'p> Watcher<'a, 'p> {
         found.running.add(running.area / length);
         found.peak.add(running.most as f64);
         found.stranded.add(stranded as f64);
+        let involved = self.touched_events.iter().filter(|&&event| self.is_involved[event]);
+        found.involved_steps.add(involved.map(|&event| self.counts[event]).sum::<u64>() as f64);
         for event in self.touched_events.drain(..) {
             found.events[event].add(std::mem::take(&mut self.counts[event]) as f64);
         }

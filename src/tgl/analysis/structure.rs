@@ -1,9 +1,10 @@
 //! The means that follow from a script's tree: each element counts as often as it is evaluated.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Error, Numbering};
 use crate::analysis::{self, Depth, Request};
+use crate::chain::Chain;
 use crate::generate::Supply;
 use crate::model::ArcId;
 use crate::random::Key;
@@ -15,7 +16,7 @@ use crate::tgl::{Entry, Generator, Plan};
 pub(super) struct Structure<'p> {
     pub tests: f64,
     pub trajectories: f64,
-    /// Of all trajectories that are under no `Sync`.
+    /// Of all trajectories that no `Sync` has a hold on.
     pub events: Vec<f64>,
     /// In the order of the script.
     pub parts: Vec<Part<'p>>,
@@ -29,13 +30,30 @@ pub(super) struct Part<'p> {
     pub is_outermost: bool,
     /// Whether it is an outermost one with a `Sync`.
     pub is_floor: bool,
-    /// Whether any of its trajectories may end stranded.
-    pub can_strand: bool,
     /// The mean number of its tests.
     pub tests: f64,
-    /// The mean steps of all its tests together, were there no `Sync`.
+    pub content: Content,
+}
+
+/// What all the tests of a part hold together, were there no `Sync`.
+#[derive(Default)]
+pub(super) struct Content {
+    /// By chain.
+    pub loads: BTreeMap<usize, Load>,
+    /// The chains that have an event of a `Sync` around them.
+    pub involved: BTreeSet<usize>,
+    pub can_strand: bool,
+    pub has_replays: bool,
+    events: BTreeMap<usize, f64>,
+}
+
+/// Sums over some trajectories.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Load {
+    pub trajectories: f64,
     pub steps: f64,
-    pub chains: BTreeSet<usize>,
+    /// Of their lengths.
+    pub squares: f64,
 }
 
 /// What is around an element.
@@ -45,14 +63,22 @@ struct Context {
     times: f64,
     outermost: Option<usize>,
     floor: Option<usize>,
+    /// The innermost scope with a `Sync`.
+    synced: Option<usize>,
     ends_stranded: bool,
+}
+
+/// Of one random test.
+struct Means {
+    events: Vec<f64>,
+    square_of_length: f64,
 }
 
 struct Survey<'a, 'p> {
     plan: &'p Plan,
     numbering: &'a Numbering<'p>,
-    /// By chain: the mean count of each event in a random test, once it has been needed.
-    random_means: Vec<Option<Vec<f64>>>,
+    /// By chain, once they have been needed.
+    means: BTreeMap<usize, Means>,
     found: Structure<'p>,
 }
 
@@ -64,12 +90,19 @@ impl<'p> Structure<'p> {
             events: vec![0.0; numbering.len],
             parts: Vec::new(),
         };
-        let mut survey =
-            Survey { plan, numbering, random_means: vec![None; plan.chains().len()], found };
+        let mut survey = Survey { plan, numbering, means: BTreeMap::new(), found };
         for element in &plan.script.children {
             survey.visit(element, Context { times: 1.0, ..Context::default() })?;
         }
-        Ok(survey.found)
+        let mut found = survey.found;
+        for floor in found.parts.iter_mut().filter(|part| part.is_floor) {
+            numbering
+                .of_chains(&floor.content.involved)
+                .for_each(|event| _ = floor.content.events.remove(&event));
+            floor.content.events.iter().for_each(|(&event, times)| found.events[event] += times);
+        }
+        let all = found.tests + found.trajectories + found.events.iter().sum::<f64>();
+        if all.is_finite() { Ok(found) } else { Err(Error::Overflow) }
     }
 }
 
@@ -91,29 +124,27 @@ impl<'p> Survey<'_, 'p> {
 
     fn enter(&mut self, element: &'p Element, mix: &'p Mix, context: Context) -> Context {
         let tests = context.times * element.chance_of_tests();
-        let is_outermost = context.outermost.is_none();
-        let is_floor =
-            context.floor.is_none() && !self.plan.script.scopes[mix.scope].syncs.is_empty();
+        let has_sync = !self.plan.script.scopes[mix.scope].syncs.is_empty();
+        let (is_outermost, is_floor) =
+            (context.outermost.is_none(), context.floor.is_none() && has_sync);
         self.count_tests(tests, context);
         let own = (tests > 0.0 && (is_outermost || is_floor)).then_some(self.found.parts.len());
         if own.is_some() {
-            let chains = BTreeSet::new();
             self.found.parts.push(Part {
                 element,
                 mix,
                 is_outermost,
                 is_floor,
-                can_strand: false,
                 tests,
-                steps: 0.0,
-                chains,
+                content: Content::default(),
             });
         }
         Context {
+            times: if tests > 0.0 { context.times } else { 0.0 },
             outermost: context.outermost.or(own),
             floor: context.floor.or(own.filter(|_| is_floor)),
+            synced: if has_sync { Some(mix.scope) } else { context.synced },
             ends_stranded: mix.ends_stranded,
-            times: if tests > 0.0 { context.times } else { 0.0 },
         }
     }
 
@@ -123,25 +154,33 @@ impl<'p> Survey<'_, 'p> {
         count: Count,
         context: Context,
     ) -> Result<(), Error> {
-        let (chain, supply) = (&self.plan.chains()[generator.chain], &generator.supply);
+        let Generator { chain, ref supply, .. } = *generator;
         let tests = context.times * count.mean_up_to(supply.len());
         self.count_tests(tests, context);
-        self.found.trajectories += tests;
-        if let Supply::Random = supply {
-            let means = self.random_means[generator.chain]
-                .take()
-                .map_or_else(|| random_means(chain), Ok)?;
-            (0..).zip(&means).for_each(|(event, mean)| {
-                self.count_event(generator.chain, event, tests * mean, context)
-            });
-            self.random_means[generator.chain] = Some(means);
-            return Ok(());
-        }
-        for index in 0..supply.len().min(count.most) {
-            let times = context.times * count.chance_above(index);
-            let (mut test, _) = supply.test(chain, Key::new(0), index, &self.plan.limits);
-            // Only a random walk can go past a limit.
-            _ = test.take(usize::MAX, |arc| self.count_step(generator.chain, arc, times, context));
+        if !matches!(supply, Supply::Random) {
+            let mut arcs = Vec::new();
+            for index in 0..supply.len().min(count.most) {
+                let (mut test, _) =
+                    supply.test(&self.plan.chains()[chain], Key::new(0), index, &self.plan.limits);
+                arcs.clear();
+                // Only a random walk can go past a limit.
+                _ = test.take(usize::MAX, |arc| arcs.push(arc));
+                self.count_fixed(
+                    chain,
+                    &arcs,
+                    Context { times: context.times * count.chance_above(index), ..context },
+                );
+            }
+        } else if tests > 0.0 {
+            let means = self
+                .means
+                .remove(&chain)
+                .map_or_else(|| Means::of(&self.plan.chains()[chain]), Ok)?;
+            self.count_trajectories(chain, tests, means.square_of_length, context);
+            (0..)
+                .zip(&means.events)
+                .for_each(|(event, mean)| self.count_event(chain, event, tests * mean, context));
+            self.means.insert(chain, means);
         }
         Ok(())
     }
@@ -152,24 +191,21 @@ impl<'p> Survey<'_, 'p> {
         self.count_tests(context.times * tests.len() as f64, context);
         for test in tests {
             match &test.body {
-                SavedBody::Plain { model, arcs } => {
-                    self.found.trajectories += context.times;
-                    arcs.iter().for_each(|&arc| {
-                        self.count_step(chains[*model], arc, context.times, context)
-                    });
+                SavedBody::Plain { model, arcs } => self.count_fixed(chains[*model], arcs, context),
+                SavedBody::Combined { entries, .. } => self.count_replay(chains, entries, context),
+            }
+        }
+    }
+
+    fn count_replay(&mut self, chains: &[usize], entries: &[Entry], context: Context) {
+        self.update_parts(context, |content| content.has_replays = true);
+        for entry in entries {
+            match *entry {
+                Entry::Start { chain } => {
+                    self.count_trajectories(chains[chain], context.times, 0.0, context)
                 }
-                SavedBody::Combined { entries, .. } => {
-                    entries.iter().for_each(|entry| match entry {
-                        Entry::Start { .. } => self.found.trajectories += context.times,
-                        Entry::Step(step) => {
-                            self.count_step(chains[step.chain], step.arc, context.times, context)
-                        }
-                        Entry::Stranded { .. } => context
-                            .outermost
-                            .into_iter()
-                            .for_each(|part| self.found.parts[part].can_strand = true),
-                    })
-                }
+                Entry::Step(step) => self.count_step(chains[step.chain], step.arc, context),
+                Entry::Stranded { .. } => {}
             }
         }
     }
@@ -180,30 +216,73 @@ impl<'p> Survey<'_, 'p> {
         }
     }
 
-    fn count_step(&mut self, chain: usize, arc: ArcId, times: f64, context: Context) {
-        self.count_event(chain, self.plan.chains()[chain].model().arc(arc).event, times, context);
+    fn count_fixed(&mut self, chain: usize, arcs: &[ArcId], context: Context) {
+        self.count_trajectories(chain, context.times, (arcs.len() as f64).powi(2), context);
+        arcs.iter().for_each(|&arc| self.count_step(chain, arc, context));
+    }
+
+    fn count_trajectories(
+        &mut self,
+        chain: usize,
+        times: f64,
+        square_of_length: f64,
+        context: Context,
+    ) {
+        self.found.trajectories += times;
+        let is_involved =
+            context.synced.is_some_and(|scope| self.plan.roles(scope, chain).is_involved);
+        self.update_parts(context, |content| {
+            let load = content.loads.entry(chain).or_default();
+            load.trajectories += times;
+            load.squares += times * square_of_length;
+            content.involved.extend(is_involved.then_some(chain));
+            content.can_strand |= context.ends_stranded && is_involved;
+        });
+    }
+
+    fn count_step(&mut self, chain: usize, arc: ArcId, context: Context) {
+        self.count_event(
+            chain,
+            self.plan.chains()[chain].model().arc(arc).event,
+            context.times,
+            context,
+        );
     }
 
     fn count_event(&mut self, chain: usize, event: u32, times: f64, context: Context) {
-        if context.floor.is_none() {
-            self.found.events[self.numbering.number(chain, event)] += times;
+        let event = self.numbering.number(chain, event);
+        match context.floor {
+            Some(floor) => {
+                *self.found.parts[floor].content.events.entry(event).or_default() += times
+            }
+            None => self.found.events[event] += times,
         }
-        for part in context
+        self.update_parts(context, |content| {
+            content.loads.entry(chain).or_default().steps += times
+        });
+    }
+
+    fn update_parts(&mut self, context: Context, mut update: impl FnMut(&mut Content)) {
+        let floor = context.floor.filter(|_| context.floor != context.outermost);
+        context
             .outermost
             .into_iter()
-            .chain(context.floor.filter(|_| context.floor != context.outermost))
-        {
-            let part = &mut self.found.parts[part];
-            part.steps += times;
-            part.chains.insert(chain);
-            part.can_strand |= context.ends_stranded && context.floor.is_some();
-        }
+            .chain(floor)
+            .for_each(|part| update(&mut self.found.parts[part].content));
     }
 }
 
-fn random_means(chain: &crate::chain::Chain) -> Result<Vec<f64>, Error> {
-    let request = Request { states: false, arcs: false, depth: Depth::Means, ..Request::default() };
-    let found = analysis::analyze(chain, request, |_| {})
-        .map_err(|error| Error::Model(chain.model().name().to_owned(), error))?;
-    Ok(found.events.iter().flatten().map(|event| event.usage.visits.mean).collect())
+impl Means {
+    fn of(chain: &Chain) -> Result<Self, Error> {
+        let request =
+            Request { states: false, arcs: false, depth: Depth::Means, ..Request::default() };
+        let found = analysis::analyze(chain, request, |_| {})
+            .map_err(|error| Error::Model(chain.model().name().to_owned(), error))?;
+        let events = found.events.iter().flatten().map(|event| event.usage.visits.mean).collect();
+        Ok(Self {
+            events,
+            square_of_length: found.length.variance.get().unwrap_or(0.0)
+                + found.length.mean.powi(2),
+        })
+    }
 }

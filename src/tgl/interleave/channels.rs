@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::{Entries, Gate, Group, GroupId, Member, Replay, Runner, RunnerId, Seat};
+use super::{Entries, Gate, Group, GroupId, Member, Mover, Replay, Runner, RunnerId, Seat, Synced};
 use crate::random::Stream;
 use crate::tgl::batches::Batches;
 use crate::tgl::element::{Kind, Mix};
 use crate::tgl::sync::SyncId;
-use crate::tgl::test::{Plain, Recipe};
+use crate::tgl::test::{Form, Plain};
 use crate::tgl::{Entry, Error, Test};
 
 impl<'p> Group<'p> {
@@ -31,8 +31,7 @@ impl<'p> Group<'p> {
             gates: Vec::new(),
             first_sync: 0,
             odds: Default::default(),
-            watch: Default::default(),
-            crowded: Default::default(),
+            floor: None,
             queued_at: 0,
         }
     }
@@ -61,14 +60,14 @@ impl<'p> Entries<'p> {
         let own = (!matches!(group.kind, Kind::Sequence)).then_some(channel);
         let seat =
             Seat { group: id, place, channel: group.seat.and_then(|seat| seat.channel).or(own) };
-        let member = match (test.plain(), test.recipe) {
-            (Some(plain), _) => Member::Runner(self.start_runner(plain, seat)),
-            (None, Recipe::Mix(mix)) => Member::Group(self.start_group(mix, &test, seat)),
-            (None, _) => Member::Replay(self.replays.insert(Replay::new(
-                &test,
-                seat,
-                &mut self.trajectories,
-            ))),
+        let member = match test.form() {
+            Form::Plain(plain) => Member::Mover(Mover::Runner(self.start_runner(plain, seat))),
+            Form::Mix(mix) => Member::Group(self.start_group(mix, &test, seat)),
+            Form::Replay { entries, chains, trajectories } => {
+                let replay = Replay { seat, ahead: entries, chains, offset: self.trajectories };
+                self.trajectories += u64::from(trajectories);
+                Member::Mover(Mover::Replay(self.replays.insert(replay)))
+            }
         };
         self.groups[id].busy.push((member, channel));
         self.note_change(seat);
@@ -81,7 +80,8 @@ impl<'p> Entries<'p> {
     fn start_runner(&mut self, Plain { chain, trajectory, .. }: Plain<'p>, seat: Seat) -> RunnerId {
         self.trajectories += 1;
         self.made.push(Entry::Start { chain });
-        let roles = self.groups[seat.group].synced.map(|(scope, _)| self.plan.roles(scope, chain));
+        let roles =
+            self.groups[seat.group].synced.map(|synced| self.plan.roles(synced.scope, chain));
         let (stands, links) = Default::default();
         let id = self.runners.insert(Runner {
             seat,
@@ -103,11 +103,15 @@ impl<'p> Entries<'p> {
     fn start_group(&mut self, mix: &'p Mix, test: &Test<'p>, seat: Seat) -> GroupId {
         let (id, around) = (self.groups.vacant_key(), &self.groups[seat.group]);
         let syncs = self.plan.script.scopes[mix.scope].syncs.clone();
-        let floor = around.synced.map_or(id, |(_, floor)| floor);
+        let floor = around.synced.map_or(id, |synced| synced.floor);
         self.groups.insert(Group {
             seat: Some(seat),
             ends_stranded: mix.ends_stranded,
-            synced: if syncs.is_empty() { around.synced } else { Some((mix.scope, floor)) },
+            synced: if syncs.is_empty() {
+                around.synced
+            } else {
+                Some(Synced { scope: mix.scope, floor })
+            },
             first_sync: syncs.start,
             gates: syncs.map(|_| Gate::default()).collect(),
             ..Group::new(
@@ -124,8 +128,8 @@ impl<'p> Entries<'p> {
 
     /// A channel has a new holder, or none.
     fn note_change(&mut self, seat: Seat) {
-        if let Some((_, floor)) = self.groups[seat.group].synced {
-            self.groups[floor].watch = Default::default();
+        if let Some(synced) = self.groups[seat.group].synced {
+            self.floor(synced.floor).watch.restart();
             self.reweigh(seat);
         }
     }
@@ -182,10 +186,15 @@ impl<'p> Entries<'p> {
         group.freed_channels.push(Reverse(channel));
         let last = Seat { place: group.busy.len(), ..seat };
         match group.busy.get(seat.place) {
-            Some(&(Member::Runner(moved), _)) => self.runners[moved].seat.place = seat.place,
-            Some(&(Member::Replay(moved), _)) => self.replays[moved].seat.place = seat.place,
+            Some(&(Member::Mover(Mover::Runner(moved)), _)) => {
+                self.runners[moved].seat.place = seat.place
+            }
+            Some(&(Member::Mover(Mover::Replay(moved)), _)) => {
+                self.replays[moved].seat.place = seat.place
+            }
             Some(&(Member::Group(moved), _)) => {
-                self.groups[moved].seat.iter_mut().for_each(|own| own.place = seat.place)
+                self.groups[moved].seat =
+                    self.groups[moved].seat.map(|own| Seat { place: seat.place, ..own })
             }
             None => {}
         }

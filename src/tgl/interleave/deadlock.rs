@@ -7,7 +7,7 @@ use super::{Entries, GroupId, RunnerId};
 use crate::diagnostic::listing;
 use crate::model::ArcId;
 use crate::tgl::Error;
-use crate::tgl::sync::{Access, Link, Sync};
+use crate::tgl::sync::{Access, Link, SyncRule};
 
 const MOST_LINES: usize = 20;
 const MOST_NUMBERS: usize = 5;
@@ -19,6 +19,8 @@ pub struct Deadlock {
     pub waits: Vec<Wait>,
     /// If some can still go round in circles: the events, never enabled, that would lead on.
     pub obstacles: BTreeSet<String>,
+    /// The limit on channels, if tests were still waiting when it was reached.
+    pub reached_limit: Option<u32>,
     /// Whether some can only receive, so that `stranded="end"` would end them.
     pub has_stranded: bool,
 }
@@ -57,6 +59,12 @@ impl fmt::Display for Deadlock {
         if self.waits.len() > MOST_LINES {
             write!(f, "\n  and others wait in {} more ways", self.waits.len() - MOST_LINES)?;
         }
+        if let Some(most) = self.reached_limit {
+            return write!(
+                f,
+                "\nmore tests wait, but {most} run already; put the other side earlier, or raise --max-channels"
+            );
+        }
         f.write_str(match self.has_stranded {
             true => "\nstranded=\"end\" ends those that can only receive, once nobody is left to send",
             false => "\nadd tests that take the other side, or give those states an arc that needs nobody",
@@ -65,7 +73,12 @@ impl fmt::Display for Deadlock {
 }
 
 impl Entries<'_> {
-    pub(super) fn deadlock(&self, floor: GroupId, obstacles: BTreeSet<String>) -> Error {
+    pub(super) fn deadlock(
+        &self,
+        floor: GroupId,
+        obstacles: BTreeSet<String>,
+        reached_limit: Option<u32>,
+    ) -> Error {
         let stuck = self.runners_under(floor);
         let (mut waits, mut places) = (Vec::<Wait>::new(), BTreeMap::new());
         for &id in &stuck {
@@ -92,7 +105,10 @@ impl Entries<'_> {
         Error::Deadlock(Deadlock {
             waits,
             obstacles,
-            has_stranded: stuck.iter().any(|&id| self.can_only_receive(id)),
+            reached_limit,
+            has_stranded: stuck
+                .iter()
+                .any(|&id| self.can_only_receive(id) && !self.may_be_stranded(id)),
         })
     }
 
@@ -111,10 +127,10 @@ impl Entries<'_> {
         if let Access::Through(sync) = access {
             let gate = self.gate(id, sync);
             return match &syncs[sync] {
-                Sync::Pair { receive, .. } => {
+                SyncRule::Pair { receive, .. } => {
                     format!("to send `{name}`, but no other stands at `{receive}`")
                 }
-                Sync::Barrier { .. } => format!(
+                SyncRule::Barrier { .. } => format!(
                     "to meet at `{name}`, where {} of {} stand",
                     gate.standing.len(),
                     gate.expected
@@ -125,8 +141,8 @@ impl Entries<'_> {
             runner.roles.iter().flat_map(|roles| roles.drawn_into(event)).map(|&sync| &syncs[sync]);
         let is_linked = drawing.clone().all(|sync| matches!(sync.link(), Link::Over(_)));
         let sends = drawing.filter_map(|sync| match sync {
-            Sync::Pair { send, .. } => Some(send.as_str()),
-            Sync::Barrier { .. } => None,
+            SyncRule::Pair { send, .. } => Some(send.as_str()),
+            SyncRule::Barrier { .. } => None,
         });
         let sends = listing(sends.collect::<BTreeSet<_>>());
         format!(

@@ -1,7 +1,7 @@
 //! Who stands ready at each sync, and who is linked to whom. Each change takes constant time.
 
 use super::{Entries, GroupId, RunnerId};
-use crate::tgl::sync::{Link, Sync, SyncId};
+use crate::tgl::sync::{Link, SyncId, SyncRule};
 
 /// The state of one sync in one group.
 #[derive(Default)]
@@ -14,11 +14,11 @@ pub(super) struct Gate {
 
 impl Gate {
     /// Whether a trajectory can start the sync, unless it is itself the only receiver.
-    pub fn is_open(&self, sync: &Sync) -> bool {
+    pub fn is_open(&self, sync: &SyncRule) -> bool {
         match sync {
-            Sync::Pair { link: Link::Over(_), .. } => true,
-            Sync::Pair { .. } => !self.standing.is_empty(),
-            Sync::Barrier { .. } => self.standing.len() == self.expected,
+            SyncRule::Pair { link: Link::Over(_), .. } => true,
+            SyncRule::Pair { .. } => !self.standing.is_empty(),
+            SyncRule::Barrier { .. } => self.standing.len() == self.expected,
         }
     }
 }
@@ -50,9 +50,8 @@ impl Entries<'_> {
     }
 
     pub(super) fn join_barriers(&mut self, id: RunnerId, change: isize) {
-        for &sync in
-            self.runners[id].roles.iter().copied().next().map_or(&[][..], |roles| &roles.barriers)
-        {
+        let Some(roles) = self.runners[id].roles else { return };
+        for &sync in &roles.barriers {
             let gate = self.gate_mut(id, sync);
             gate.expected = gate.expected.wrapping_add_signed(change);
         }

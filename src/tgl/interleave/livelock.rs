@@ -6,20 +6,30 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Entries, GroupId, Member};
+use super::{Entries, GroupId, Member, Mover};
 use crate::chain::Chain;
 use crate::graph::flood;
 use crate::model::{ArcId, StateId};
-use crate::tgl::sync::{Access, Link, Roles, Sync, SyncId};
+use crate::tgl::sync::{Access, Link, Roles, SyncId, SyncRule};
 
 /// The fewest turns with no start or end after which a floor is searched.
-const LEAST_PATIENCE: u64 = 1000;
+const LEAST_PATIENCE: u64 = 100;
+/// After a livelock, so many more changes are each searched at once, in case it comes back.
+const SUSPICION: u8 = 4;
 
-/// Counts a floor's turns since a trajectory last started or ended.
+/// Says when to search a floor.
 #[derive(Default)]
 pub(super) struct Watch {
+    /// Since a trajectory last started or ended.
     turns: u64,
     searched_at: u64,
+    suspicion: u8,
+}
+
+impl Watch {
+    pub fn restart(&mut self) {
+        (self.turns, self.searched_at) = (0, 0);
+    }
 }
 
 /// The runners with the same roles.
@@ -51,7 +61,9 @@ impl Class<'_> {
             |state| arcs(state).filter(|&arc| self.is_open(arc, open)).map(|arc| model.arc(arc).to);
         let states =
             flood(&mut vec![false; model.states().len()], self.states.iter().copied(), next);
-        let gets_further = states.iter().any(|&state| model.is_sink(state))
+        // Where it can only wait it is not going round, and it may be allowed to end there.
+        let is_a_stop = |state| next(state).next().is_none();
+        let gets_further = states.iter().flat_map(|&state| next(state)).any(is_a_stop)
             || self.fixed.iter().any(|&arc| self.is_open(arc, open));
         (!gets_further)
             .then(|| states.into_iter().flat_map(arcs).chain(self.fixed.iter().copied()).collect())
@@ -63,18 +75,33 @@ impl Entries<'_> {
     /// events that stand in the way. The searches cost less than the turns between them.
     #[inline]
     pub(super) fn watch(&mut self, floor: GroupId) -> Option<BTreeSet<String>> {
-        let watch = &mut self.groups[floor].watch;
+        let (chains, runners) = (self.plan.chains(), self.runners.len());
+        let watch = &mut self.floor(floor).watch;
         watch.turns += 1;
-        if watch.turns < LEAST_PATIENCE + 2 * watch.searched_at {
+        if watch.turns == 1 && watch.suspicion > 0 {
+            watch.suspicion -= 1;
+        } else if watch.turns < LEAST_PATIENCE + 2 * watch.searched_at {
             return None;
+        } else {
+            watch.searched_at = watch.turns;
+            let arcs: usize = chains.iter().map(|chain| chain.model().arcs().len()).sum();
+            if watch.turns < (arcs + runners) as u64 {
+                return None;
+            }
         }
-        watch.searched_at = watch.turns;
-        let size = self.plan.chains().iter().map(|chain| chain.model().arcs().len()).sum::<usize>()
-            + self.runners.len();
-        (watch.turns >= size as u64).then(|| self.find_livelock(floor)).flatten()
+        self.find_livelock(floor).inspect(|_| self.floor(floor).watch.suspicion = SUSPICION)
     }
 
-    fn find_livelock(&self, floor: GroupId) -> Option<BTreeSet<String>> {
+    /// Movers that have just started and agree in this are alike to the search.
+    pub(super) fn kind_of(&self, mover: Mover) -> Option<(Option<*const Roles>, Option<ArcId>)> {
+        let Mover::Runner(id) = mover else { return None };
+        Some((
+            self.runners[id].roles.map(std::ptr::from_ref),
+            self.runners[id].trajectory.fixed_step(),
+        ))
+    }
+
+    pub(super) fn find_livelock(&self, floor: GroupId) -> Option<BTreeSet<String>> {
         let classes = self.classes(floor)?;
         let mut open = BTreeSet::new();
         loop {
@@ -100,8 +127,8 @@ impl Entries<'_> {
     /// None if a saved test is still being replayed.
     fn classes(&self, floor: GroupId) -> Option<Vec<Class<'_>>> {
         let mut classes = BTreeMap::new();
-        for member in self.movers_under(floor) {
-            let Member::Runner(id) = member else { return None };
+        for mover in self.movers_in(Member::Group(floor)) {
+            let Mover::Runner(id) = mover else { return None };
             let runner = &self.runners[id];
             let (chain, roles) = (&self.plan.chains()[runner.chain], runner.roles?);
             let new = Class { chain, roles, runners: 0, states: Vec::new(), fixed: Vec::new() };
@@ -132,17 +159,17 @@ impl Entries<'_> {
             |sync: SyncId, [starting, joining]: &[BTreeSet<usize>; 2]| match self.plan.script.syncs
                 [sync]
             {
-                Sync::Pair { link: Link::Over(_), .. } => !starting.is_empty(),
-                Sync::Pair { .. } => starting
+                SyncRule::Pair { link: Link::Over(_), .. } => !starting.is_empty(),
+                SyncRule::Pair { .. } => starting
                     .iter()
                     .any(|&a| joining.iter().any(|&b| a != b || classes[a].runners > 1)),
                 // A barrier further in has a gate in each of its groups, with only some of them at it.
-                Sync::Barrier { .. }
+                SyncRule::Barrier { .. }
                     if self.groups.iter().filter(|(_, group)| group.has_gate(sync)).count() > 1 =>
                 {
                     true
                 }
-                Sync::Barrier { .. } => classes.iter().enumerate().all(|(place, class)| {
+                SyncRule::Barrier { .. } => classes.iter().enumerate().all(|(place, class)| {
                     joining.contains(&place) || !class.roles.barriers.contains(&sync)
                 }),
             };

@@ -10,13 +10,13 @@ mod deadlock;
 mod gates;
 mod livelock;
 mod odds;
-mod pairs;
 mod replay;
+mod small_map;
 mod stall;
 mod turn;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, BinaryHeap};
+use std::collections::BinaryHeap;
 
 use slab::Slab;
 
@@ -24,15 +24,15 @@ use super::batches::Batches;
 use super::element::Kind;
 use super::sync::{Roles, SyncId};
 use super::{Company, Entry, Error, Plan, Step, Test};
-use crate::generate::Trajectory;
+use crate::generate::{self, Trajectory};
 use crate::model::ArcId;
 use crate::random::Stream;
 pub use deadlock::{Deadlock, Wait};
 use gates::Gate;
-use livelock::Watch;
 use odds::Odds;
-use pairs::Pairs;
 use replay::Replay;
+use small_map::SmallMap;
+use stall::Floor;
 
 /// The entries that are made in one go.
 const BATCH: usize = 256;
@@ -45,9 +45,23 @@ type RunnerId = usize;
 /// What a channel holds.
 #[derive(Clone, Copy)]
 enum Member {
+    Mover(Mover),
+    Group(GroupId),
+}
+
+/// What can take a turn.
+#[derive(Clone, Copy)]
+enum Mover {
     Runner(RunnerId),
     Replay(usize),
-    Group(GroupId),
+}
+
+/// Where a group stands among the `Sync`s.
+#[derive(Clone, Copy)]
+struct Synced {
+    /// The innermost scope that has one.
+    scope: usize,
+    floor: GroupId,
 }
 
 /// Where a member is.
@@ -72,16 +86,13 @@ struct Group<'p> {
     waiting: Batches<'p>,
     stream: Stream,
     ends_stranded: bool,
-    /// The innermost scope with a `Sync`, and the floor, if it is in one.
-    synced: Option<(usize, GroupId)>,
+    synced: Option<Synced>,
     /// For its own syncs, of which the first has this number.
     gates: Vec<Gate>,
     first_sync: SyncId,
     odds: Odds,
-    watch: Watch,
-    /// On a floor: its groups that may go beyond their caps, each with its place in the queue.
-    crowded: BTreeSet<(u64, GroupId)>,
-    /// Its own place in that queue.
+    floor: Option<Box<Floor>>,
+    /// Its place in its floor's queue of those that may go beyond their caps.
     queued_at: u64,
 }
 
@@ -94,9 +105,9 @@ struct Runner<'p> {
     /// Only on a floor.
     roles: Option<&'p Roles>,
     /// The syncs at which it stands, each with its place among those who do.
-    stands: Pairs,
+    stands: SmallMap,
     /// For each link that it has, its partner, whose link points back.
-    links: Pairs,
+    links: SmallMap,
 }
 
 /// All that happens in one test, generated as it is asked for.
@@ -107,8 +118,7 @@ pub struct Entries<'p> {
     replays: Slab<Replay<'p>>,
     trajectories: u64,
     stranded_since_last_step: u32,
-    /// Counts up, for the places in queues.
-    clock: u64,
+    has_gone_round: bool,
     /// Runners that may have ended, or been left with nobody to hear from.
     unsettled: Vec<RunnerId>,
     /// The closures in which the current move has made a step, once for each step.
@@ -127,7 +137,7 @@ impl<'p> Entries<'p> {
             replays: Slab::new(),
             trajectories: 0,
             stranded_since_last_step: 0,
-            clock: 0,
+            has_gone_round: false,
             unsettled: Vec::new(),
             arrivals: Vec::new(),
             made: Vec::new(),
@@ -137,6 +147,12 @@ impl<'p> Entries<'p> {
         entries.groups.insert(Group::new(Kind::Sequence, Batches::only(test), test.key.stream()));
         entries.failure = entries.fill(ROOT).and_then(|()| entries.settle()).err();
         entries
+    }
+
+    /// Whether trajectories have gone round in circles until that was noticed and ended. How many
+    /// steps they took in doing so says nothing about their models.
+    pub fn has_gone_round(&self) -> bool {
+        self.has_gone_round
     }
 
     /// The next entries, which are none only at the end. It is faster than taking them singly.
@@ -178,7 +194,12 @@ impl<'p> Entries<'p> {
             (&*runner, !runner.trajectory.has_begun());
         let (seat, channel) = (*seat, seat.channel.unwrap_or(1));
         let step = Step { chain: *chain, arc, trajectory: *trajectory, channel, is_first, company };
-        runner.trajectory.accept(arc)?;
+        match (runner.trajectory.accept(arc), runner.roles) {
+            (Err(generate::Error::LongWalk(model, most)), Some(_)) => {
+                return Err(Error::LongWait(model, most));
+            }
+            (accepted, _) => accepted?,
+        }
         self.made.push(Entry::Step(step));
         self.stranded_since_last_step = 0;
         let is_synced = runner.roles.is_some();

@@ -5,7 +5,7 @@
 //! open syncs then gives each move the very chance that passing turns would. A change is only
 //! noted when it happens, and costs its logarithmic update when the odds are next needed.
 
-use super::{Entries, GroupId, Member, RunnerId, Seat};
+use super::{Entries, GroupId, Member, Mover, RunnerId, Seat};
 use crate::model::ArcId;
 use crate::tgl::sum_tree::SumTree;
 use crate::tgl::sync::Access;
@@ -65,7 +65,7 @@ impl Entries<'_> {
     }
 
     /// Who moves next on a floor, if anybody can, and for a runner by which arc.
-    pub(super) fn draw_from_odds(&mut self, floor: GroupId) -> Option<(Member, Option<ArcId>)> {
+    pub(super) fn draw_from_odds(&mut self, floor: GroupId) -> Option<(Mover, Option<ArcId>)> {
         self.refresh(floor);
         let chance = self.open_pools(floor).map(|(_, total)| total).sum::<f64>();
         let group = &mut self.groups[floor];
@@ -73,16 +73,19 @@ impl Entries<'_> {
         group.odds.wasted = if is_poor { MOST_WASTED } else { 0 };
 
         let mut stream = group.stream.clone();
-        let (mut mover, mut pool) = (Member::Group(floor), FREE);
-        while let Member::Group(id) = mover {
+        let (mut id, mut pool) = (floor, FREE);
+        let mover = loop {
             if pool == FREE {
                 pool = stream.choose(self.open_pools(id))?;
             }
             let group = &self.groups[id];
-            mover = group.busy[group.odds.pools[pool].draw(&mut stream)].0;
-        }
+            match group.busy[group.odds.pools[pool].draw(&mut stream)].0 {
+                Member::Group(inner) => id = inner,
+                Member::Mover(mover) => break mover,
+            }
+        };
         let arc = match mover {
-            Member::Runner(id) => stream.choose(
+            Mover::Runner(id) => stream.choose(
                 self.proposals(id)
                     .filter(|offer| offer.0 == pool)
                     .map(|(_, arc, chance)| (arc, chance)),
@@ -126,11 +129,11 @@ impl Entries<'_> {
         while let Some(place) = self.groups[id].odds.stale.pop() {
             chances.fill(0.0);
             match self.groups[id].busy.get(place) {
-                Some(&(Member::Runner(runner), _)) => {
+                Some(&(Member::Mover(Mover::Runner(runner)), _)) => {
                     self.proposals(runner).for_each(|(pool, _, chance)| chances[pool] += chance)
                 }
                 Some(&(Member::Group(inner), _)) => self.weigh_group(inner, &mut chances),
-                Some((Member::Replay(_), _)) => chances[FREE] = 1.0,
+                Some((Member::Mover(Mover::Replay(_)), _)) => chances[FREE] = 1.0,
                 None => {}
             }
             let odds = &mut self.groups[id].odds;

@@ -1,32 +1,18 @@
 //! A saved combined test, as the holder of one channel.
 
 use super::{Entries, Seat};
-use crate::tgl::saved::SavedBody;
-use crate::tgl::test::Recipe;
-use crate::tgl::{Company, Entry, Error, Step, Test};
+use crate::tgl::{Company, Entry, Error, Step};
 
 pub(super) struct Replay<'p> {
     pub seat: Seat,
-    ahead: &'p [Entry],
+    pub ahead: &'p [Entry],
     /// The plan's chain for each of the record's models.
-    chains: &'p [usize],
+    pub chains: &'p [usize],
     /// What is added to its trajectories' numbers.
-    offset: u64,
+    pub offset: u64,
 }
 
-impl<'p> Replay<'p> {
-    /// Reserves its numbers among the `trajectories` of the whole test.
-    pub fn new(test: &Test<'p>, seat: Seat, trajectories: &mut u64) -> Self {
-        let mut replay = Self { seat, ahead: &[], chains: &[], offset: *trajectories };
-        if let Recipe::Saved(saved) = test.recipe
-            && let SavedBody::Combined { entries, trajectories: own } = &test.saved(saved).body
-        {
-            (replay.ahead, replay.chains) = (entries, test.plan.chains_of_saved(saved));
-            *trajectories += u64::from(*own);
-        }
-        replay
-    }
-
+impl Replay<'_> {
     fn renumber(&self, entry: Entry) -> Entry {
         match entry {
             Entry::Start { chain } => Entry::Start { chain: self.chains[chain] },

@@ -1,8 +1,8 @@
 //! Whose turn it is, and the moves: a step alone, a pair, or all at a barrier.
 
-use super::{Entries, GroupId, Member, ROOT, RunnerId};
+use super::{Entries, GroupId, Member, Mover, ROOT, RunnerId};
 use crate::model::ArcId;
-use crate::tgl::sync::{Access, Link, Sync, SyncId};
+use crate::tgl::sync::{Access, Link, SyncId, SyncRule};
 use crate::tgl::{Company, Error};
 
 impl Entries<'_> {
@@ -16,29 +16,34 @@ impl Entries<'_> {
                     return self.turn_on_floor(inner);
                 }
                 Member::Group(inner) => id = inner,
-                mover => return self.try_move(mover).map(|_| ()),
+                Member::Mover(mover) => return self.try_move(mover).map(|_| ()),
             }
         }
     }
 
     fn turn_on_floor(&mut self, floor: GroupId) -> Result<(), Error> {
         if let Some(obstacles) = self.watch(floor) {
+            self.has_gone_round = true;
             return self.end_stall(floor, obstacles);
         }
         while self.groups[floor].odds.are_worth_trying() {
-            let mut mover = Member::Group(floor);
-            while let Member::Group(id) = mover {
-                mover = self.pick(id);
-            }
-            let has_moved = self.try_move(mover)?;
+            let mut id = floor;
+            let has_moved = loop {
+                match self.pick(id) {
+                    Member::Group(inner) => id = inner,
+                    Member::Mover(mover) => break self.try_move(mover)?,
+                }
+            };
             // A replay that has ended may have taken the floor with it.
-            self.groups.get_mut(floor).into_iter().for_each(|floor| floor.odds.count(has_moved));
+            if let Some(floor) = self.groups.get_mut(floor) {
+                floor.odds.count(has_moved);
+            }
             if has_moved {
                 return Ok(());
             }
         }
         match self.draw_from_odds(floor) {
-            Some((Member::Runner(id), Some(arc))) => self.try_arc(id, arc).map(|_| ()),
+            Some((Mover::Runner(id), Some(arc))) => self.try_arc(id, arc).map(|_| ()),
             Some((mover, _)) => self.try_move(mover).map(|_| ()),
             None => self.end_stall(floor, Default::default()),
         }
@@ -55,14 +60,13 @@ impl Entries<'_> {
 
     /// Whether it moved, or passed its turn.
     #[inline]
-    fn try_move(&mut self, mover: Member) -> Result<bool, Error> {
+    fn try_move(&mut self, mover: Mover) -> Result<bool, Error> {
         match mover {
-            Member::Runner(id) => match self.runners[id].trajectory.propose() {
+            Mover::Runner(id) => match self.runners[id].trajectory.propose() {
                 Some(arc) => self.try_arc(id, arc),
                 None => Ok(false),
             },
-            Member::Replay(id) => self.replay(id).map(|()| true),
-            Member::Group(_) => Ok(false),
+            Mover::Replay(id) => self.replay(id).map(|()| true),
         }
     }
 
@@ -72,8 +76,8 @@ impl Entries<'_> {
             Access::Free => self.step(id, arc, Company::Alone)?,
             Access::Through(sync) if self.can_start(id, sync) => {
                 match &self.plan.script.syncs[sync] {
-                    Sync::Pair { link, .. } => self.send(id, arc, sync, *link)?,
-                    Sync::Barrier { .. } => self.meet(id, arc, sync)?,
+                    SyncRule::Pair { link, .. } => self.send(id, arc, sync, *link)?,
+                    SyncRule::Barrier { .. } => self.meet(id, arc, sync)?,
                 }
             }
             _ => return Ok(false),
@@ -89,7 +93,7 @@ impl Entries<'_> {
     pub(super) fn would_call_itself(&self, id: RunnerId, sync: SyncId) -> bool {
         let needs_a_receiver = matches!(
             self.plan.script.syncs[sync],
-            Sync::Pair { link: Link::None | Link::Makes(_), .. }
+            SyncRule::Pair { link: Link::None | Link::Makes(_), .. }
         );
         needs_a_receiver && self.gate(id, sync).standing == [id]
     }

@@ -9,7 +9,7 @@ use crate::generate::Method;
 use crate::model::Model;
 use crate::model::draft::Mention;
 use crate::tgl::Numbers;
-use crate::tgl::saved::{Cast, Draft, Saved, SavedBody};
+use crate::tgl::saved::{Draft, KnownModel, Saved, SavedBody};
 use crate::tgl::script::{Request, Script};
 use crate::tgl::sync::find_event;
 
@@ -89,7 +89,7 @@ impl Unbound {
             .zip(named_requests)
             .map(|(request, named)| (&request.model, named.model.at, named.scope));
         let fixed = saved.iter().zip(named_saved).flat_map(|(saved, named)| {
-            saved.models.iter().map(|cast| (&cast.model, named.kept.at(), named.scope))
+            saved.models.iter().map(|known| (&known.model, named.kept.at(), named.scope))
         });
         for (model, at, scope) in generated.chain(fixed) {
             if !Shared::ptr_eq(by_name.entry(model.name()).or_insert(model), model) {
@@ -106,7 +106,7 @@ impl Unbound {
             let around = syncs::outwards(scopes, named.scope)
                 .flat_map(|scope| &syncs[bound_scopes[scope].syncs.clone()]);
             let is_concerned = |event: &String| {
-                saved.models.iter().any(|cast| find_event(&cast.model, event).is_some())
+                saved.models.iter().any(|known| find_event(&known.model, event).is_some())
             };
             if saved.tests.iter().any(|test| matches!(test.body, SavedBody::Combined { .. }))
                 && let Some(event) = around.flat_map(syncs::events).find(is_concerned)
@@ -160,7 +160,10 @@ fn saved(
     match kept {
         Kept::InScript { model, test } => {
             let model = Shared::clone(models.get(&model.name).ok_or(Reported)?);
-            test.bind(vec![Cast { name: model.name().to_owned(), profile: None, model }], reporter)
+            test.bind(
+                vec![KnownModel { name: model.name().to_owned(), profile: None, model }],
+                reporter,
+            )
         }
         Kept::InRecord { file, only, .. } => {
             let mut saved = records.next().ok_or(Reported)??;

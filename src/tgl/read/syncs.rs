@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::diagnostic::{Reported, Reporter, Span, suggestion};
 use crate::model::draft::Mention;
 use crate::model::{Model, Names};
-use crate::tgl::sync::{Link, PARTNER, Scope, Sync, find_event};
+use crate::tgl::sync::{Link, Scope, SyncRule, find_event, without_partner};
 use crate::xml::{Document, Element};
 
 /// An element that combines tests, before its models are known.
@@ -60,7 +60,7 @@ pub(super) fn bind(
     drafts: &[DraftScope],
     models: &[BTreeMap<&str, &Model>],
     reporter: &mut Reporter<'_>,
-) -> (Vec<Scope>, Vec<Sync>) {
+) -> (Vec<Scope>, Vec<SyncRule>) {
     let mut links = Names::default();
     let mut paired = vec![BTreeSet::new(); drafts.len()];
     for (scope, sync) in drafts
@@ -70,46 +70,55 @@ pub(super) fn bind(
     {
         if let DraftSync::Pair { send, receive, link, .. } = sync {
             link.iter().for_each(|link| _ = links.intern(&link.name));
-            outwards(drafts, Some(scope))
-                .for_each(|outer| paired[outer].extend([plain(&send.name), plain(&receive.name)]));
+            outwards(drafts, Some(scope)).for_each(|outer| {
+                paired[outer].extend([without_partner(&send.name), without_partner(&receive.name)])
+            });
         }
     }
 
     let (mut scopes, mut syncs) = (Vec::<Scope>::new(), Vec::new());
     for (scope, draft) in drafts.iter().enumerate() {
         let first = syncs.len();
-        let around: Vec<Sync> = outwards(drafts, draft.parent)
-            .flat_map(|outer| syncs[scopes[outer].syncs.clone()].to_vec())
-            .collect();
+        // The syncs in force here, by their events.
+        let mut claims = BTreeMap::<String, Vec<usize>>::new();
+        for id in outwards(drafts, draft.parent).flat_map(|outer| scopes[outer].syncs.clone()) {
+            claim(&mut claims, &syncs, id);
+        }
         let models: Vec<&Model> = models[scope].values().copied().collect();
         for sync in &draft.syncs {
             let (sync, at) = check(sync, &models, &links, reporter);
-            // A barrier further out holds all that this one would.
-            if matches!(sync, Sync::Barrier { .. }) && around.contains(&sync) {
-                continue;
-            }
-            if let Some(event) =
-                around.iter().chain(&syncs[first..]).find_map(|other| clash(&sync, other))
-            {
-                let message = format!("another <Sync> here or further out already has `{event}`");
-                reporter.error(
-                    at,
-                    message,
-                    "remove one, or narrow each sender to its own state with `from`",
-                );
+            let mut rivals =
+                events(&sync).into_iter().filter_map(|event| claims.get(&event)).flatten();
+            match rivals.find_map(|&rival| Some((rival, clash(&sync, &syncs[rival])?))) {
+                // A barrier further out holds all that this one would.
+                Some((rival, _))
+                    if rival < first
+                        && syncs[rival] == sync
+                        && matches!(sync, SyncRule::Barrier { .. }) =>
+                {
+                    continue;
+                }
+                Some((_, (event, remedy))) => {
+                    _ = reporter.error(
+                        at,
+                        format!("another <Sync> here or further out already has `{event}`"),
+                        remedy,
+                    )
+                }
+                None => {}
             }
             syncs.push(sync);
+            claim(&mut claims, &syncs, syncs.len() - 1);
         }
         if draft.is_compose {
-            let taken: BTreeSet<String> =
-                around.iter().chain(&syncs[first..]).flat_map(events).collect();
             let is_free = |event: &&str| {
-                !taken.contains(&plain(event)) && !paired[scope].contains(&plain(event))
+                let event = without_partner(event);
+                !claims.contains_key(&event) && !paired[scope].contains(&event)
             };
             syncs.extend(
                 shared_events(&models)
                     .filter(is_free)
-                    .map(|event| Sync::Barrier { event: event.to_owned() }),
+                    .map(|event| SyncRule::Barrier { event: event.to_owned() }),
             );
         }
         scopes.push(Scope { parent: draft.parent, syncs: first..syncs.len() });
@@ -117,26 +126,36 @@ pub(super) fn bind(
     (scopes, syncs)
 }
 
+fn claim(claims: &mut BTreeMap<String, Vec<usize>>, syncs: &[SyncRule], id: usize) {
+    events(&syncs[id]).into_iter().for_each(|event| claims.entry(event).or_default().push(id));
+}
+
 /// The events of a sync, without `{partner}`.
-pub(super) fn events(sync: &Sync) -> Vec<String> {
+pub(super) fn events(sync: &SyncRule) -> Vec<String> {
     match sync {
-        Sync::Pair { send, receive, .. } => vec![plain(send), plain(receive)],
-        Sync::Barrier { event } => vec![plain(event)],
+        SyncRule::Pair { send, receive, .. } => {
+            vec![without_partner(send), without_partner(receive)]
+        }
+        SyncRule::Barrier { event } => vec![without_partner(event)],
     }
 }
 
-fn plain(event: &str) -> String {
-    event.replace(PARTNER, "").trim().to_owned()
-}
-
-/// The event that two syncs would both decide about.
-fn clash(a: &Sync, b: &Sync) -> Option<String> {
+/// The event that two syncs would both decide about, and the remedy.
+fn clash(a: &SyncRule, b: &SyncRule) -> Option<(String, &'static str)> {
     match (a, b) {
-        (Sync::Pair { send, from, .. }, Sync::Pair { send: other, from: elsewhere, .. }) => {
+        (
+            SyncRule::Pair { send, from, .. },
+            SyncRule::Pair { send: other, from: elsewhere, .. },
+        ) => {
             let overlap = from.is_none() || elsewhere.is_none() || from == elsewhere;
-            (overlap && plain(send) == plain(other)).then(|| send.clone())
+            (overlap && without_partner(send) == without_partner(other)).then(|| {
+                (send.clone(), "remove one, or narrow each sender to its own state with `from`")
+            })
         }
-        _ => events(a).into_iter().find(|event| events(b).contains(event)),
+        _ => events(a)
+            .into_iter()
+            .find(|event| events(b).contains(event))
+            .map(|event| (event, "a barrier needs an event of its own: remove one, or rename it")),
     }
 }
 
@@ -154,7 +173,7 @@ fn check(
     models: &[&Model],
     links: &Names,
     reporter: &mut Reporter<'_>,
-) -> (Sync, Span) {
+) -> (SyncRule, Span) {
     let mut event = |Mention { name, at }: &Mention| {
         if !models.iter().any(|model| find_event(model, name).is_some()) {
             let known: BTreeSet<&str> =
@@ -168,12 +187,15 @@ fn check(
         name.clone()
     };
     let (send, from, receive, link, over) = match sync {
-        DraftSync::Barrier(all) => return (Sync::Barrier { event: event(all) }, all.at),
+        DraftSync::Barrier(all) => return (SyncRule::Barrier { event: event(all) }, all.at),
         DraftSync::Pair { send, from, receive, link, over } => (send, from, receive, link, over),
     };
     let (sent, received) = (event(send), event(receive));
-    let senders: BTreeSet<&str> =
-        models.iter().flat_map(|model| states_with(model, &sent)).collect();
+    let senders: BTreeSet<&str> = models
+        .iter()
+        .filter(|_| from.is_some())
+        .flat_map(|model| states_with(model, &sent))
+        .collect();
     if let Some(Mention { name, at }) =
         from.as_ref().filter(|from| !senders.is_empty() && !senders.contains(from.name.as_str()))
     {
@@ -199,7 +221,7 @@ fn check(
         _ => Link::None,
     };
     (
-        Sync::Pair {
+        SyncRule::Pair {
             send: sent,
             from: from.as_ref().map(|from| from.name.clone()),
             receive: received,

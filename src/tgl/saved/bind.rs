@@ -3,21 +3,26 @@
 use std::collections::BTreeMap;
 
 use super::follow::Follower;
-use super::{Cast, Draft, DraftStep, DraftTest, MANUAL, NameId, Saved, SavedBody, SavedTest};
+use super::{Draft, DraftStep, DraftTest, KnownModel, MANUAL, NameId, Saved, SavedBody, SavedTest};
 use crate::diagnostic::{Reported, Reporter, Span, suggestion};
 use crate::tgl::{Entry, Step};
 
 struct Binder<'a> {
     draft: &'a Draft,
-    models: &'a [Cast],
+    models: &'a [KnownModel],
     followers: Vec<Follower<'a>>,
 }
 
 impl Draft {
     /// Reports every test that does not fit. A test that stands twice, as in resumed results,
     /// counts once.
-    pub fn bind(&self, models: Vec<Cast>, reporter: &mut Reporter<'_>) -> Result<Saved, Reported> {
-        let followers = models.iter().map(|cast| Follower::new(&cast.model, &self.names)).collect();
+    pub fn bind(
+        &self,
+        models: Vec<KnownModel>,
+        reporter: &mut Reporter<'_>,
+    ) -> Result<Saved, Reported> {
+        let followers =
+            models.iter().map(|known| Follower::new(&known.model, &self.names)).collect();
         let binder = Binder { draft: self, models: &models, followers };
         let (mut tests, mut number, mut outcome) =
             (BTreeMap::<u64, SavedTest>::new(), 0_u64, Ok(()));
@@ -54,6 +59,7 @@ impl Binder<'_> {
                 "mend its script, and generate it again",
             ));
         }
+        check_partners(&test.steps, reporter)?;
         if test.steps.iter().any(|step| step.trajectory.is_some()) || !test.stranded.is_empty() {
             return self.combined(test, reporter);
         }
@@ -129,7 +135,7 @@ impl Binder<'_> {
         reporter: &mut Reporter<'_>,
     ) -> Result<usize, Reported> {
         let [name, profile] = [name, profile].map(|id| id.map(|id| self.draft.names.get(id)));
-        let names = || self.models.iter().map(|cast| cast.name.as_str());
+        let names = || self.models.iter().map(|known| known.name.as_str());
         let Some(name) =
             name.or_else(|| names().next().filter(|&first| names().all(|other| other == first)))
         else {
@@ -142,9 +148,35 @@ impl Binder<'_> {
         let with_profile = self
             .models
             .iter()
-            .position(|cast| cast.name == name && cast.profile.as_deref() == profile);
+            .position(|known| known.name == name && known.profile.as_deref() == profile);
         with_profile.or_else(|| names().position(|known| known == name)).ok_or_else(|| {
             reporter.error(at, format!("there is no model `{name}`"), suggestion(name, names()))
         })
+    }
+}
+
+/// The two steps of a pair stand next to each other, and name each other.
+fn check_partners(mut steps: &[DraftStep], reporter: &mut Reporter<'_>) -> Result<(), Reported> {
+    let names = |step: &DraftStep, other: &DraftStep| {
+        step.company.partner() == other.trajectory.map(u64::from)
+    };
+    loop {
+        steps = match steps {
+            [] => return Ok(()),
+            [alone, rest @ ..] if alone.company.partner().is_none() => rest,
+            [first, second, rest @ ..]
+                if names(first, second) && names(second, first) && first.trajectory.is_some() =>
+            {
+                rest
+            }
+            [lone, ..] => {
+                let remedy = "put the partner's step next, with each step's trajectory, or remove the partner";
+                return Err(reporter.error(
+                    lone.at,
+                    "this step's partner does not take part",
+                    remedy,
+                ));
+            }
+        };
     }
 }

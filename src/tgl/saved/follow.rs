@@ -161,7 +161,7 @@ impl<'a> Follower<'a> {
         let (message, remedy) = match (step.from.filter(|&from| !stands_in(from)), step.to) {
             _ if events.is_empty() => (
                 format!("the test has already ended, at the sink `{state}`"),
-                "remove this step, or start a new test before it".to_owned(),
+                "remove this step, or start a new test: after a `# Test N` line, only another such line does".to_owned(),
             ),
             (Some(from), _) => (
                 format!(

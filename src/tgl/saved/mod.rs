@@ -85,7 +85,7 @@ impl Draft {
 
 /// A model, as saved tests know it.
 #[derive(Clone, Debug)]
-pub(crate) struct Cast {
+pub(crate) struct KnownModel {
     pub name: String,
     pub profile: Option<String>,
     pub model: Shared<Model>,
@@ -94,7 +94,7 @@ pub(crate) struct Cast {
 /// Valid tests, in the order of their numbers.
 #[derive(Debug)]
 pub(crate) struct Saved {
-    pub(super) models: Vec<Cast>,
+    pub(super) models: Vec<KnownModel>,
     pub(super) tests: Vec<SavedTest>,
 }
 
@@ -117,7 +117,7 @@ impl Saved {
     /// The model, if all tests have the same.
     pub fn sole_model(&self) -> Option<&Model> {
         let first = &self.models.first()?.model;
-        self.models.iter().all(|cast| Shared::ptr_eq(&cast.model, first)).then_some(first)
+        self.models.iter().all(|known| Shared::ptr_eq(&known.model, first)).then_some(first)
     }
 
     /// The first of some numbers that no test has.

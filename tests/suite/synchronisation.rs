@@ -233,6 +233,7 @@ fn a_long_way_to_being_stranded_is_no_livelock() {
         r#"model m [Enter] ($ 0.998 $) "work" [Enter] "rest" [Idle] [Idle] "r" [Exit] end"#,
     );
     assert!(folder.tests("s.tgl").iter().all(|test| joined(test, "event").ends_with("rest")));
+    assert_eq!(folder.json("analyze s.tgl --max-steps 3e6")["gaps"], serde_json::json!([]));
 }
 
 #[test]

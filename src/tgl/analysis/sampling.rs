@@ -21,6 +21,8 @@ const PRECISION: f64 = 0.01;
 const MOST_STEPS: f64 = 3e7;
 /// What setting up a test costs, in steps.
 const OVERHEAD: f64 = 10.0;
+/// So many syncs that a trajectory stands at double the cost of its step.
+const SYNCS_IN_A_STEP: f64 = 10.0;
 
 pub(super) struct Sampler<'a, 'p> {
     pub plan: &'p Plan,
@@ -89,7 +91,8 @@ impl<'p> Sampler<'_, 'p> {
             f64::INFINITY
         };
 
-        let cost = length + overhead;
+        let syncs = self.plan.script.syncs.len() as f64 * self.share;
+        let cost = length * (1.0 + syncs / SYNCS_IN_A_STEP) + overhead;
         let needed = [for_long_ones, for_rare_ones, self.share * LEAST_STEPS / cost]
             .into_iter()
             .chain(for_precision)

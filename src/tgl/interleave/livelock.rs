@@ -114,12 +114,13 @@ impl Entries<'_> {
                     .iter()
                     .zip(reach)
                     .flat_map(|(class, arcs)| arcs.into_iter().map(move |arc| (class, arc)));
-                let closed = all.filter(|(class, arc)| !class.is_open(*arc, &open));
-                return Some(
-                    closed
-                        .map(|(class, arc)| class.chain.model().arc_names(arc)[1].to_owned())
-                        .collect(),
-                );
+                let (moves, closed): (Vec<_>, Vec<_>) =
+                    all.partition(|(class, arc)| class.is_open(*arc, &open));
+                let event = |(class, arc): (&Class<'_>, ArcId)| {
+                    class.chain.model().arc_names(arc)[1].to_owned()
+                };
+                // With no move at all, nobody goes round: it is a plain stall.
+                return (!moves.is_empty()).then(|| closed.into_iter().map(event).collect());
             }
         }
     }

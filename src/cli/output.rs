@@ -11,6 +11,8 @@ use clap::ValueEnum;
 use super::common::{Common, STANDARD};
 
 const BUFFER_BYTES: usize = 1 << 16;
+/// These may lead to a file that the shell is appending to, which must not be replaced.
+const OPEN_STREAMS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
 
 pub struct Output {
     target: Target,
@@ -66,11 +68,10 @@ impl Output {
         };
         let name = format!("`{}`", path.display());
         let cannot_write = || format!("cannot write {name}");
-        if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-            return Ok(Self {
-                target: Target::Direct(File::create(path).with_context(cannot_write)?),
-                name,
-            });
+        let is_stream = OPEN_STREAMS.iter().any(|stream| path.starts_with(stream));
+        if is_stream || fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+            let file = File::options().append(true).open(path).with_context(cannot_write)?;
+            return Ok(Self { target: Target::Direct(file), name });
         }
         // Following a link keeps it a link.
         let existing = fs::canonicalize(path).ok();

@@ -69,6 +69,21 @@ fn a_full_disk_is_an_error() {
         .refuses("gen models/phone.xml -o /dev/full", "cannot write `/dev/full`");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_behind_dev_stdout_is_added_to_and_not_replaced() {
+    let folder = Folder::with_examples();
+    let log = std::fs::File::options()
+        .append(true)
+        .open(folder.write("log", "earlier\n").path().join("log"));
+    folder
+        .command("gen models/door.xml --seed 1 -o /dev/stdout")
+        .stdout(log.unwrap())
+        .status()
+        .unwrap();
+    assert!(folder.read("log").starts_with("earlier\n# Test 1\n"));
+}
+
 #[test]
 fn standard_input_is_read_in_either_format() {
     let folder = Folder::with_examples();

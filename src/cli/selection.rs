@@ -63,6 +63,8 @@ pub struct Wanted {
 
 impl Choice {
     pub fn resolve(&self, input: Input, profile: Option<&str>) -> Result<Wanted> {
+        // A record's tests keep their own numbers, which -n does not bound.
+        let counts_from_one = !matches!(input, Input::Record { .. });
         let (mut script, method, first) = match input {
             Input::Model(model) => {
                 let method = self.method()?;
@@ -82,7 +84,7 @@ impl Choice {
         if let Some((only, first)) = self
             .only
             .as_ref()
-            .zip(first.filter(|_| method.is_some()))
+            .zip(first.filter(|_| counts_from_one))
             .filter(|(only, first)| only.last() > *first)
         {
             bail!("--only picks test {}, but -n makes only {first}", only.last());

@@ -115,6 +115,7 @@ fn flags_that_make_no_sense_are_refused() {
         ("gen models/phone.xml --seed 1 --shard 0/2", "from 1 to N"),
         ("gen models/phone.xml -n 5 --only 6", "-n makes only 5"),
         ("gen models/phone.xml --method coverage --only 99", "test 99, which does not exist"),
+        ("gen tgl/phones.tgl --seed 1 -n 2 --only 4", "-n makes only 2"),
         ("gen models/phone.xml --mass 0.5", "--method weighted"),
         ("gen models/phone.xml --method weighted --mass 90", "at most 1"),
         ("gen models/phone.xml --format script", "needs --key"),
